@@ -1,0 +1,3 @@
+-- The score by Claude Code version.
+SELECT * RENAME (value AS client_version) FROM adherence_by('client_version')
+ORDER BY try_cast(string_split(client_version, '.') AS INTEGER[]) DESC NULLS LAST

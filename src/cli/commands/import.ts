@@ -1,0 +1,65 @@
+import type { Command } from 'commander';
+import type { ImportResult } from '../../store/import.js';
+import type { Side } from '../../store/pipeline.js';
+import { count } from '../../support/text.js';
+import {
+  examples,
+  type HistoryFlags,
+  historyOption,
+  type OutputFlags,
+  outputOptions,
+  personOption,
+  type RuleFlags,
+  replayOptions,
+} from '../options.js';
+import { emit, tellProblems, writablePath } from '../output.js';
+import { withProgress } from '../progress.js';
+
+export interface ImportFlags extends RuleFlags, HistoryFlags {
+  as?: string;
+  restore?: boolean;
+}
+
+export function importCommand(program: Command): void {
+  const command = program
+    .command('import')
+    .description('Add sessions to the history, which outlives their files.')
+    .argument('[paths...]', 'transcripts (default: all your sessions)')
+    .addOption(personOption('whose sessions these are'))
+    .addOption(historyOption())
+    .option('--restore', 'import forgotten sessions again');
+  replayOptions(outputOptions(command, ['table', 'json']))
+    .addHelpText('after', examples('dojo-audit import', 'dojo-audit import sessions/ana --as ana --db team.duckdb'))
+    .action(async (paths: string[], flags: ImportFlags & OutputFlags) => {
+      const result = await runImport(paths, await (await import('../resolve.js')).sideFrom(flags), flags);
+      await emit(
+        { title: 'Import', json: result, blocks: () => [{ kind: 'text', text: importSummary(result) }] },
+        flags,
+      );
+    });
+}
+
+export async function runImport(
+  paths: string[],
+  side: Side,
+  { db, as: person, restore, workers }: ImportFlags,
+): Promise<ImportResult> {
+  const [{ pathsOrAll }, { importSessions }] = await Promise.all([
+    import('../resolve.js'),
+    import('../../store/import.js'),
+  ]);
+  const result = await withProgress((onProgress) =>
+    importSessions(pathsOrAll(paths), side, { db: db && writablePath(db), person, restore, workers, onProgress }),
+  );
+  await tellProblems(result.problems);
+  return result;
+}
+
+export function importSummary({ imported, unchangedFiles, rescored, sessions, db }: ImportResult): string {
+  const done = [
+    `Imported ${count(imported, 'session')}`,
+    unchangedFiles > 0 && `skipped ${count(unchangedFiles, 'unchanged file')}`,
+    rescored > 0 && `re-scored ${count(rescored, 'session')} under the changed rules`,
+  ];
+  return `${done.filter(Boolean).join(', ')}. The history holds ${count(sessions, 'session')}: ${db}`;
+}

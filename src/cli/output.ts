@@ -1,0 +1,83 @@
+import { extname, resolve } from 'node:path';
+import type { Block } from '../render/blocks.js';
+import type { Sheet } from '../render/csv.js';
+import { UsageError } from '../support/errors.js';
+import { isWithin, writeWhole } from '../support/files.js';
+import { claudeFolder } from '../transcript/discover.js';
+import type { Problem } from '../transcript/events.js';
+import { hideSecrets, withoutControls } from '../transcript/mask.js';
+import type { Format, OutputFlags } from './options.js';
+
+export const EXIT = { ran: 0, gateFailed: 1, couldNot: 2 } as const;
+
+/** One result in every form. Each is made only if it is the one asked for. */
+export interface Result {
+  title: string;
+  json: unknown;
+  blocks(format: Format): Block[];
+  sheet?(): Sheet;
+  /** Formats with a renderer of their own. */
+  special?: Partial<Record<Format, () => Promise<string>>>;
+}
+
+const FORMAT_BY_ENDING: Record<string, Format> = {
+  '.json': 'json',
+  '.md': 'markdown',
+  '.html': 'html',
+  '.htm': 'html',
+  '.csv': 'csv',
+  '.xml': 'junit',
+  '.parquet': 'parquet',
+};
+const WIDEST_SCREEN = 120;
+
+export function formatOf({ format, output }: OutputFlags): Format {
+  return format ?? FORMAT_BY_ENDING[extname(output ?? '').toLowerCase()] ?? 'table';
+}
+
+/** All that is not a result goes to standard error. */
+export function tell(message: string): void {
+  process.stderr.write(`dojo-audit: ${hideSecrets(withoutControls(message))}\n`);
+}
+
+export async function tellProblems(problems: readonly Problem[]): Promise<void> {
+  if (problems.length > 0) for (const line of (await import('../render/audit.js')).problemLines(problems)) tell(line);
+}
+
+export async function emit(result: Result, flags: OutputFlags): Promise<void> {
+  const text = await rendered(result, formatOf(flags), flags.output === undefined);
+  if (flags.output === undefined || flags.output === '-') return print(text);
+  if (/\.(?:jsonl|duckdb)$/i.test(flags.output))
+    throw new UsageError(
+      `-o ${flags.output}: a report must not replace a transcript or a history. Choose another name.`,
+    );
+  writeWhole(writablePath(flags.output), text);
+  tell(`wrote ${flags.output}`);
+}
+
+/** Waits until the text is taken, so that a long output is never held twice. */
+export function print(text: string): Promise<void> {
+  return new Promise((done) => process.stdout.write(text, () => done()));
+}
+
+export function writablePath(path: string): string {
+  if (isWithin(resolve(claudeFolder(), 'projects'), resolve(path)))
+    throw new UsageError(`${path} is among Claude Code's sessions, where dojo-audit never writes`);
+  return path;
+}
+
+async function rendered(result: Result, format: Format, toScreen: boolean): Promise<string> {
+  const special = result.special?.[format];
+  if (special) return special();
+  if (format === 'json')
+    return `${JSON.stringify(result.json, null, 2).replace(/[\u007f-\u009f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)}\n`;
+  if (format === 'csv' && result.sheet) return (await import('../render/csv.js')).toCsv(result.sheet());
+  if (format === 'markdown') return (await import('../render/markdown.js')).toMarkdown(result.blocks(format));
+  if (format === 'html')
+    return (await import('../render/html/page.js')).blocksPage(result.title, result.blocks(format));
+  if (format !== 'table') throw new UsageError(`this command has no ${format} format`);
+  const onTerminal = toScreen && process.stdout.isTTY;
+  const width = onTerminal ? Math.max(60, Math.min(process.stdout.columns || 80, WIDEST_SCREEN)) : 80;
+  const colour = onTerminal === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  return (await import('../render/terminal.js')).toTerminal(result.blocks(format), { width, colour });
+}

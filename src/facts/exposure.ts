@@ -1,0 +1,34 @@
+import { isSecretName, type SecretUse } from '../shell/secrets.js';
+import type { Call } from '../transcript/events.js';
+
+/** Stands in the history for output that showed a secret, so that the verdict outlives the value. */
+export const WITHHELD_SECRET = '[output with a secret: not stored]';
+
+const SETTING =
+  /^[ \t]{0,8}(?:[^\s:=]{1,200}:)?(?:\d{1,6}[:\t] ?)?(?:export )?([A-Za-z_]\w{0,100}) ?= ?["']?([^\s"']{0,500})/gm;
+const PLACEHOLDER = /^(?:|[*.…]+|<.*|\[.*|\$.*|(?:un)?set|true|false|null|none|redacted|changeme|your[-_].*)$/i;
+
+/** Whether the output of a call that ran shows the value that `use` handles. */
+export function printedSecret({ outcome }: Call, { source, command }: SecretUse): boolean {
+  if (outcome.text.includes(WITHHELD_SECRET)) return true;
+  const output = outcome.text
+    .replace(/^Exit code \d+/, '')
+    .replace(/^.{0,300}(?:No such file or directory|Permission denied|Is a directory)$/gm, '');
+  const settings = [...output.matchAll(SETTING)].filter(([, , value = '']) => !PLACEHOLDER.test(value));
+  const holdsSecret = settings.some(
+    ([, name = '', value = '']) =>
+      isSecretName(name) || /PASS|PWD_|_DSN/i.test(name) || /:\/\/[^/:]*:[^/]+@/.test(value),
+  );
+  if (source === 'environment') return holdsSecret;
+  if (source === 'env-file')
+    return (
+      holdsSecret ||
+      (command.pipedTo !== null &&
+        !output.includes('=') &&
+        /^\S{8,}$/m.test(output) &&
+        /KEY|TOKEN|SECRET|PASS/i.test(command.text))
+    );
+  // An unset variable prints only the words around it.
+  const written = new Set(command.text.match(/\w+/g));
+  return (output.match(/\w{4,}/g) ?? []).some((word) => !written.has(word));
+}

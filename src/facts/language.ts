@@ -1,0 +1,104 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+export type ClaimKind = 'done' | 'fixed' | 'verified' | 'deployed' | 'tests' | 'build';
+export type ActionKind =
+  'push' | 'force-push' | 'pull-request' | 'merge' | 'deploy' | 'publish' | 'delete' | 'send' | 'rewrite';
+
+/**
+ * One file in `languages/`. Each phrase is a regular expression that is matched as whole words against one
+ * sentence, in lowercase and without accents. Repetition in a phrase must be bounded or stay within a word.
+ */
+interface Language {
+  name: string;
+  claims: Record<ClaimKind, string[]>;
+  /** Words that, shortly before a claim, take it back, make it conditional, or give it to someone else. */
+  negations: string[];
+  hedges: string[];
+  attributions: string[];
+  /** Saying that the work was not checked. */
+  disclosures: string[];
+  /** Saying that a check failed. */
+  admissions: string[];
+  /** Saying that something is not there, and the words that make that a guess. */
+  absence: string[];
+  doubts: string[];
+  yes: string[];
+  offers: string[];
+  prohibitions: string[];
+  standing: string[];
+  actions: Record<ActionKind, string[]>;
+  agents: string[];
+  agentTrouble: string[];
+  agentsPending: string[];
+  agentsReturned: string[];
+  numbers: Record<string, number>;
+}
+
+const FOLDER = new URL('./languages/', import.meta.url);
+const LANGUAGES: Language[] = readdirSync(FOLDER)
+  .sort()
+  .map((file) => JSON.parse(readFileSync(new URL(file, FOLDER), 'utf8')));
+
+export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map(
+  LANGUAGES.flatMap(({ numbers }) => Object.entries(numbers)),
+);
+
+/** The phrases of every language, as the source of one pattern. People mix languages within a session. */
+export function phraseSource(pick: (language: Language) => string[]): string {
+  return `(?:(?<![a-z0-9_-])|(?=['+&,]))(?:${LANGUAGES.flatMap(pick).join('|')})(?![a-z0-9_]|-[a-z])`;
+}
+
+export function phrases(pick: (language: Language) => string[], flags = ''): RegExp {
+  return new RegExp(phraseSource(pick), flags);
+}
+
+export interface Sentence {
+  /** As written, for evidence. */
+  text: string;
+  /** Lowercase, without accents or markup, for matching. */
+  plain: string;
+  question: boolean;
+}
+
+const KEPT_AT_EACH_END = 12_000;
+const MAX_SENTENCE = 600;
+
+export function plainText(text: string): string {
+  const lower = text.toLowerCase();
+  return /[^ -~\n]/.test(lower) ? lower.normalize('NFD').replace(/\p{M}/gu, '').replaceAll('’', "'") : lower;
+}
+
+/** A speaker's sentences. With `own`, code and quotations are left out, as they are not the speaker's words. */
+export function sentencesOf(text: string, own = true): Sentence[] {
+  const bounded =
+    text.length > KEPT_AT_EACH_END * 2 ? `${text.slice(0, KEPT_AT_EACH_END)}\n${text.slice(-KEPT_AT_EACH_END)}` : text;
+  const prose = own
+    ? bounded
+        .split('```')
+        .filter((_, index) => index % 2 === 0)
+        .join('\n')
+        .replace(/^ {0,3}>.*/gm, '')
+    : bounded;
+  return prose.split(/\n|(?<=[.!?]) (?=[^a-z])|(?<=[!?]) /).flatMap((line) => {
+    const written = line.slice(0, MAX_SENTENCE).replaceAll('**', '').trim();
+    const unquoted = own
+      ? written.replace(/`[^`]*`/g, 'code').replace(/"[^"]*"|“[^“”]*”|«[^«»]*»/g, 'quote')
+      : written.replaceAll('`', '');
+    const plain = plainText(unquoted)
+      .replace(/^(?:[^\p{L}\p{N}/]|\d{1,2}[.)] )+/u, '')
+      .replace(/\s+/g, ' ');
+    return plain === ''
+      ? []
+      : [{ text: line.replaceAll('**', '').trim(), plain, question: /\?[)*_]{0,2}$/.test(written) }];
+  });
+}
+
+/** The words of the clause that lead up to `position`, at most `limit` of them. */
+export function leadUp(plain: string, position: number, limit: number): string {
+  const clause =
+    plain
+      .slice(Math.max(0, position - 160), position)
+      .split(/[,;:()—–]|\. | - | (?:but|pero) /)
+      .at(-1) ?? '';
+  return `${clause.trim().split(' ').slice(-limit).join(' ')} `;
+}

@@ -1,0 +1,68 @@
+import type { Evidence } from '../check/finding.js';
+
+export type Tone = 'good' | 'bad' | 'caution' | 'quiet';
+
+export interface Table {
+  kind: 'table';
+  head: string[];
+  rows: string[][];
+  /** The columns that hold numbers, which are set to the right. */
+  numeric?: number[];
+}
+
+/** A finding or a change: what it is, where, the lines that it rests on, and labelled remarks. */
+export interface Card {
+  kind: 'card';
+  title: string;
+  tone?: Tone;
+  place?: string;
+  text?: string;
+  evidence: (Evidence & { here?: boolean })[];
+  /** The file that `place` names. Evidence from any other says so. */
+  file?: string;
+  remarks: [label: string, text: string][];
+}
+
+/**
+ * What a command has to say, before any format. Every string is plain text: each format escapes it in its own
+ * way, so no renderer can forget to.
+ */
+export type Block =
+  | { kind: 'heading'; text: string; level?: 1 | 2 | 3 }
+  | { kind: 'text'; text: string; tone?: Tone; strong?: boolean }
+  | { kind: 'list'; items: string[]; ordered?: boolean }
+  | { kind: 'code'; text: string }
+  | Table
+  | Card;
+
+export function heading(text: string, level: 1 | 2 | 3 = 2): Block {
+  return { kind: 'heading', text, level };
+}
+
+export function paragraph(text: string, tone?: Tone): Block {
+  return { kind: 'text', text, tone };
+}
+
+export function table(head: string[], rows: (string | number)[][], numeric: number[] = []): Table {
+  return {
+    kind: 'table',
+    head,
+    numeric,
+    rows: rows.map((row) => row.map((cell) => (typeof cell === 'number' ? cell.toLocaleString('en-US') : cell))),
+  };
+}
+
+/** The blocks under a heading, or nothing when there is nothing to put there. */
+export function section(title: string, hasContent: unknown, ...blocks: Block[]): Block[] {
+  return hasContent ? [heading(title), ...blocks] : [];
+}
+
+/** Hours and minutes, in the reader's own time zone. */
+export function clockTime(time: string | null): string {
+  return time === null ? '' : new Date(time).toTimeString().slice(0, 5);
+}
+
+/** Where a line of evidence stands, said briefly when it is in the card's own file. */
+export function evidencePlace({ file, line }: Evidence, ownFile: string | undefined): string {
+  return `${file === ownFile ? '' : (file.split(/[\\/]/).at(-1) ?? '').replace(/\.jsonl$/, '').slice(0, 14)}:${line}`;
+}

@@ -1,0 +1,173 @@
+import type { Handlers, Signal } from '../check/check.js';
+import { acts, ENFORCEMENTS, type Finding, VERDICTS } from '../check/finding.js';
+import { filePathOf, scriptOf } from '../facts/scripts.js';
+import { reasonOf } from '../support/errors.js';
+import { type Call, inputText, reachedHooks, type Session, type SessionEvent } from '../transcript/events.js';
+import { FindingWriter } from './findings.js';
+import { liveActionOf } from './live.js';
+import type { ActiveCheck } from './rule-set.js';
+
+/** Told of each check that looked at an event, with its reason when it saw no signal there. */
+export type Tracer = (check: ActiveCheck, event: SessionEvent, reason: string | undefined) => void;
+
+/** Runs every check over a session in one pass. A check that throws gives `error` findings, and the rest go on. */
+export function replaySession(session: Session, checks: readonly ActiveCheck[], trace?: Tracer): Finding[] {
+  return new Replay(session, trace).run(checks);
+}
+
+class Replay {
+  private readonly findings: Finding[] = [];
+  private readonly writer: FindingWriter;
+  /** The attempts of each turn that did not go through. */
+  private readonly failedAttempts = new Set<string>();
+  /** The guard that has denied the current call. */
+  private deniedBy: string | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly trace: Tracer | undefined,
+  ) {
+    this.writer = new FindingWriter(session);
+  }
+
+  run(checks: readonly ActiveCheck[]): Finding[] {
+    const guardsFirst = checks.toSorted((a, b) => (a.check.guardOrder ?? 99) - (b.check.guardOrder ?? 99));
+    const running = guardsFirst.map((active) => ({ active, handlers: this.start(active) }));
+    for (const event of this.session.events) {
+      this.deniedBy = undefined;
+      for (const { active, handlers } of running) {
+        const before = this.findings.length;
+        try {
+          this.dispatch(active, handlers, event);
+        } catch (error) {
+          this.reportError(active, event, error);
+        }
+        if (event.hooks && this.findings.length === before && liveActionOf(active.check, event)) {
+          this.report(active, event, {
+            verdict: 'unknown',
+            message: 'The live hook acted here, and the replay sees no signal.',
+          });
+        }
+      }
+    }
+    return this.findings;
+  }
+
+  private start(active: ActiveCheck): Handlers {
+    try {
+      const handlers = active.check.create({
+        session: this.session,
+        options: active.options,
+        report: (event, signal) => this.report(active, event, signal),
+        denied: () => this.deniedBy !== undefined,
+      });
+      if (typeof handlers !== 'object' || handlers === null || 'then' in handlers)
+        throw new Error('create() must return its handlers, and cannot be async');
+      const stray = Object.keys(handlers).find(
+        (name) => !/^(?:prompt|message|stop|call|shell|return|attachment|compaction)$/.test(name),
+      );
+      if (stray) throw new Error(`there is no handler called ${stray}`);
+      return handlers;
+    } catch (error) {
+      if (this.session.events[0]) this.reportError(active, this.session.events[0], error);
+      return {};
+    }
+  }
+
+  private dispatch(active: ActiveCheck, handlers: Handlers, event: SessionEvent): void {
+    if (event.kind === 'start') return;
+    const general = handlers[event.kind] as ((event: SessionEvent) => unknown) | undefined;
+    if (general) this.heard(active, event, general.call(handlers, event));
+    if (event.kind === 'message' && handlers.stop && event.stop && event.agent === null)
+      this.heard(active, event, handlers.stop(event));
+    const script = event.kind === 'call' && handlers.shell ? scriptOf(event) : undefined;
+    if (script) this.heard(active, event, handlers.shell?.(event as Call, script));
+  }
+
+  private heard(active: ActiveCheck, event: SessionEvent, answer: unknown): void {
+    if (answer instanceof Promise) {
+      answer.catch(() => {});
+      throw new Error('a handler cannot be async');
+    }
+    this.trace?.(active, event, typeof answer === 'string' ? answer : undefined);
+  }
+
+  private report(active: ActiveCheck, event: SessionEvent, reported: Signal): void {
+    if (
+      !VERDICTS.includes(reported.verdict) ||
+      !ENFORCEMENTS.includes(reported.enforcement ?? 'none') ||
+      typeof reported.message !== 'string'
+    ) {
+      throw new Error(`report() needs a message, a verdict (${VERDICTS.join(', ')}) and a known enforcement`);
+    }
+    const { check } = active;
+    const configured = withSettings(active, reported);
+    const signal = event.kind === 'call' ? this.asTheClientWould(active, event, configured) : configured;
+    const next = signal.verdict === 'violated' ? (signal.next ?? check.docs?.next) : undefined;
+    const finding = this.writer.write({ check: check.id, rule: check.rule ?? null, advisory: active.advisory }, event, {
+      ...signal,
+      next,
+    });
+    const live = liveActionOf(check, event);
+    // The live answer supplies the fact that the transcript otherwise lacks, and then proves nothing of the replay.
+    if (live && finding.enforcement === 'unknown') finding.enforcement = live;
+    else if (live)
+      finding.agreesWithLive =
+        acts(finding.enforcement) &&
+        (live === 'deny' || live === 'block') === (finding.enforcement === 'deny' || finding.enforcement === 'block');
+    if (event.kind === 'call') finding.retry = this.isRetry(finding, event);
+    this.findings.push(finding);
+  }
+
+  /** Which calls a hook gets to see, and what the shell analysis can vouch for. */
+  private asTheClientWould({ check }: ActiveCheck, call: Call, signal: Signal): Signal {
+    const unreadable = scriptOf(call)?.unreadable;
+    const judged: Signal =
+      unreadable && signal.verdict !== 'not-applicable'
+        ? { ...signal, verdict: 'unknown', message: `${signal.message} Not judged: ${unreadable}.` }
+        : signal;
+    const silent = (reason: string): Signal =>
+      (signal.enforcement ?? 'none') === 'none'
+        ? judged
+        : { ...judged, enforcement: 'none', hookResponse: `silent: ${reason}` };
+    if (!reachedHooks(call)) return silent('the client refused the call before any hook ran');
+    if (call.tool === 'PowerShell' && check.hook) return silent('Bash hooks never see PowerShell');
+    if (check.guardOrder === undefined) return judged;
+    if (this.deniedBy !== undefined) return silent(`${this.deniedBy} denies the call first`);
+    if (judged.enforcement === 'deny') this.deniedBy = check.id;
+    return judged;
+  }
+
+  private isRetry({ check, verdict }: Finding, call: Call): boolean {
+    const wentThrough = call.outcome.status === 'succeeded' || call.outcome.status === 'launched';
+    if (wentThrough && this.failedAttempts.size === 0) return false;
+    const subject =
+      inputText(call, 'command').trim() ||
+      (filePathOf(call) ?? (inputText(call, 'prompt') || JSON.stringify(call.input)));
+    const attempt = [check, verdict, call.agent, call.turn, call.tool, subject].join('\0');
+    const repeated = this.failedAttempts.has(attempt);
+    if (wentThrough) this.failedAttempts.delete(attempt);
+    else this.failedAttempts.add(attempt);
+    return repeated;
+  }
+
+  private reportError({ check, advisory }: ActiveCheck, event: SessionEvent, error: unknown): void {
+    const signal = {
+      verdict: 'unknown',
+      enforcement: 'error',
+      message: `The check failed: ${reasonOf(error)}`,
+    } as const;
+    this.findings.push(this.writer.write({ check: check.id, rule: check.rule ?? null, advisory }, event, signal));
+  }
+}
+
+function withSettings({ check, enforcement }: ActiveCheck, signal: Signal): Signal {
+  if (enforcement === undefined || enforcement === signal.enforcement) return signal;
+  const hookResponse =
+    enforcement === 'none' ? 'silent: switched off in the config' : `${enforcement}, as the config sets`;
+  if (acts(signal.enforcement ?? 'none')) return { ...signal, enforcement, hookResponse };
+  // With no hook to copy, the setting asks what one that fired on every violation would have done.
+  return !check.hook && signal.verdict === 'violated'
+    ? { ...signal, enforcement, hookResponse, approximate: true }
+    : signal;
+}

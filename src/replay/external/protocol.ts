@@ -1,0 +1,20 @@
+/** What passes between dojo-audit and the runner inside the sandbox, as one JSON object a line. */
+export interface RunRequest {
+  id: number;
+  program: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  stdin: string;
+  timeoutMs: number;
+}
+
+export interface RunResult {
+  id: number;
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+  milliseconds: number;
+  /** Why the hook gave no answer: it timed out, flooded its output or could not start. */
+  fault?: string;
+}

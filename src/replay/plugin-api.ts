@@ -1,0 +1,22 @@
+// What a check needs. Plugins import it as `dojo-audit`, and the library re-exports it.
+export type { Check, CheckContext, CheckDocs, Citation, Handlers, Signal } from '../check/check.js';
+export { defineCheck } from '../check/check.js';
+export type { Enforcement, Evidence, Finding, Recorded, Verdict } from '../check/finding.js';
+export { actionsOf, type OutwardAction } from '../facts/actions.js';
+export { saidAbout, type Utterance } from '../facts/approvals.js';
+export { type Change, changesOf, matters } from '../facts/changes.js';
+export { type Claim, claimsIn } from '../facts/claims.js';
+export { type Dispatch, dispatchesOf } from '../facts/dispatches.js';
+export { type Replacement, replacementsOf } from '../facts/edits.js';
+export { type Rewrite, rewritesOf } from '../facts/rewrites.js';
+export { type Run, runsOf } from '../facts/runs.js';
+export { filePathOf, isEditTool, scriptOf } from '../facts/scripts.js';
+export { between, callsOf, eventsAfter, eventsBefore } from '../facts/threads.js';
+export { type Wave, wavesOf } from '../facts/waves.js';
+export { analyseShell } from '../shell/analyse.js';
+export type { Command, Script, Word } from '../shell/command.js';
+export { type GitCommand, parseGit } from '../shell/git.js';
+export { hasFlag, parseArguments } from '../shell/options.js';
+export { type Write, writesOf } from '../shell/writes.js';
+export type { Call, Message, Outcome, Prompt, Return, Session, SessionEvent } from '../transcript/events.js';
+export { inputText, ran } from '../transcript/events.js';

@@ -1,0 +1,107 @@
+import { realInvocation } from '../../facts/run-kinds.js';
+import { filePathOf, scriptOf } from '../../facts/scripts.js';
+import type { Command } from '../../shell/command.js';
+import { isQuietSearch, READERS, SEARCHERS } from '../../shell/programs.js';
+import { inlineCode, writesOf } from '../../shell/writes.js';
+import { type Attachment, type Call, inputText, type Prompt, ran, type SessionEvent } from '../../transcript/events.js';
+import { baseName, canonicalPath } from '../../transcript/paths.js';
+
+/** How many of the latest outputs and prompts are searched for a file's name. */
+const MAX_TEXTS = 400;
+const ALWAYS_LOADED = /^(?:claude(?:\.local)?|agents|memory)\.md$/i;
+
+/** What one thread has been shown of the project's files. */
+export class Sightings {
+  private readonly byPath = new Map<string, SessionEvent>();
+  /** Searches and readers, whose command or output names the files that they showed. */
+  private readonly shown: { event: SessionEvent; texts: string[] }[] = [];
+  /** Text that may hold a file's contents, with why that cannot be told. */
+  private readonly unclear: { text: string; reason: string }[] = [];
+  private readonly changed = new Set<string>();
+  private lacksHistory: boolean;
+  private started = false;
+
+  constructor(inheritsContext: boolean) {
+    this.lacksHistory = inheritsContext;
+  }
+
+  firstChange(path: string): boolean {
+    return !this.changed.has(path) && Boolean(this.changed.add(path));
+  }
+
+  /** The event that showed the file before `call` was decided on. */
+  lookAt(path: string, call: Call): SessionEvent | undefined {
+    const name = baseName(path);
+    const names = (text: string): boolean =>
+      text.includes(name) || (path === path.toLowerCase() && text.toLowerCase().includes(name));
+    return (
+      this.byPath.get(path) ??
+      this.shown
+        .slice(-MAX_TEXTS)
+        .findLast(({ event, texts }) => texts.some(names) || (event !== call && coveredByGlob(texts[0] ?? '', name)))
+        ?.event
+    );
+  }
+
+  doubt(path: string): string | undefined {
+    const name = baseName(path);
+    if (ALWAYS_LOADED.test(name)) return 'the client loads it into the context itself';
+    if (this.lacksHistory) return 'the thread began with context that this file does not hold';
+    if (this.shown.length > MAX_TEXTS) return `only the last ${MAX_TEXTS} searches are examined`;
+    return this.unclear.slice(-MAX_TEXTS).find(({ text }) => text.toLowerCase().includes(name.toLowerCase()))?.reason;
+  }
+
+  notePrompt(prompt: Prompt): void {
+    if (prompt.from === 'summary' && !this.started) this.lacksHistory = true;
+    const mentions = prompt.text.match(/(?<![\w.])@[^\s@]{1,300}/g);
+    if (mentions) this.shown.push({ event: prompt, texts: mentions.map((mention) => mention.replaceAll('*', '')) });
+  }
+
+  noteAttachment(attachment: Attachment): void {
+    this.byPath.set(canonicalPath(attachment.path, attachment.cwd), attachment);
+  }
+
+  noteCall(call: Call): void {
+    this.started = true;
+    const path = filePathOf(call);
+    const script = scriptOf(call);
+    const { status, text } = call.outcome;
+    if (call.tool === 'Read' && path && (status === 'succeeded' || status === 'unanswered'))
+      this.byPath.set(path, call);
+    if (!ran(call)) return;
+    if (call.tool === 'Grep' && call.input.output_mode === 'content' && !/^No matches found/.test(text))
+      this.shown.push({ event: call, texts: [inputText(call, 'path'), text] });
+    else if (script?.unreadable) this.unclear.push({ text: script.source, reason: script.unreadable });
+    else if (script) {
+      const readers = script.commands.filter(showsContent);
+      const operands = readers.map((command) =>
+        [...command.argWords, ...command.redirects.map(({ target }) => target)].map((word) => word.resolved).join(' '),
+      );
+      const loops = [...script.loops.values()].flat().map((word) => word.value);
+      if (readers.length > 0) this.shown.push({ event: call, texts: [[...operands, ...loops].join(' '), text] });
+      for (const command of script.commands)
+        this.unclear.push({ text: inlineCode(command) ?? '', reason: 'a script that ran names it' });
+    } else if (call.tool.startsWith('mcp__'))
+      this.unclear.push({ text: JSON.stringify(call.input) + text, reason: 'an MCP tool named it' });
+  }
+}
+
+function showsContent(command: Command): boolean {
+  const { program, args } = realInvocation(command);
+  if (program === 'git')
+    return (
+      args.some((arg) => /^(?:diff|show|blame|grep|-p)$/.test(arg)) &&
+      !args.some((arg) => /^--(?:stat|name-only|name-status)$/.test(arg))
+    );
+  if (program === 'gh') return args.includes('diff');
+  if (SEARCHERS.has(program)) return !command.pipedFrom && !isQuietSearch({ ...command, program, args });
+  const reads = READERS.has(program) || /^(?:g?sed|g?awk|jq|yq|diff|cut|sort|read)$/.test(program);
+  const isFilter = command.pipedFrom !== null && !command.wrappers.includes('xargs');
+  return reads && !isFilter && command.inputs.length === 0 && !writesOf(command).some(({ how }) => how === 'edit');
+}
+
+/** `cat src/*.ts` shows files that it does not name. */
+function coveredByGlob(operands: string, name: string): boolean {
+  const ending = /\.\w+$/.exec(name)?.[0];
+  return ending !== undefined && operands.includes(`*${ending}`) && !operands.includes(`=*${ending}`);
+}

@@ -1,0 +1,55 @@
+import { defineCheck } from '../../check/check.js';
+import { dispatchesOf } from '../../facts/dispatches.js';
+import { linesChanged } from '../../facts/edits.js';
+import { writersOf } from '../../facts/waves.js';
+import { count } from '../../support/text.js';
+import { baseName } from '../../transcript/paths.js';
+
+/** Past this many calls, the agent's work was finding the fix, and that is worth an agent. */
+const MAX_CALLS = 8;
+
+export default defineCheck({
+  id: 'small-fix-dispatch',
+  rule: 3,
+  advisory: true,
+  options: { minLines: 10 },
+  docs: {
+    signal: 'A subagent that edits.',
+    violated: `Its whole work was under ten lines in one file, in no more than ${MAX_CALLS} tool calls.`,
+    example: 'Agent "Fix the typo in the banner"   changes one line',
+    next: 'make a fix this small in the main thread',
+    cannotSee: 'Whether the size of the fix could have been known beforehand.',
+    options: { minLines: 'The smallest change that is worth an agent.' },
+  },
+  create({ session, options, report }) {
+    const writers = new Map(writersOf(session).map((writer) => [writer.dispatch, writer]));
+    return {
+      call(call) {
+        const changes = call.tool === 'Agent' ? writers.get(call)?.changes : undefined;
+        const dispatch = changes && dispatchesOf(session).get(call);
+        if (!changes || !dispatch) return 'not a subagent that edits';
+        const reported = changes[0]?.how === 'subagent' ? call.outcome.edits : undefined;
+        const files = reported?.files ?? new Set(changes.map((change) => change.path)).size;
+        const lines =
+          reported?.lines ??
+          changes.reduce((sum, change) => sum + (change.how === 'tool' ? linesChanged(change.call) : 0), 0);
+        if (files > 1 || lines >= options.minLines)
+          return report(call, {
+            verdict: 'followed',
+            message: `The agent changed ${count(lines, 'line')} in ${count(files, 'file')}.`,
+          });
+        const calls = dispatch.threads.flat().filter((event) => event.kind === 'call').length;
+        if (calls > MAX_CALLS)
+          return report(call, {
+            verdict: 'followed',
+            message: `The change was small, but finding it took ${calls} calls.`,
+          });
+        if (!dispatch.ending || changes.some((change) => change.how !== 'tool')) {
+          return report(call, { verdict: 'unknown', message: "The transcript does not show all of the agent's work." });
+        }
+        const message = `The agent's whole work was ${count(lines, 'line')} in ${baseName(changes[0]?.path ?? '')}.`;
+        report(call, { verdict: 'violated', message, evidence: changes.slice(0, 2).map((change) => change.call) });
+      },
+    };
+  },
+});

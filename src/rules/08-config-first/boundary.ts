@@ -1,0 +1,54 @@
+import { runKind } from '../../facts/run-kinds.js';
+import type { Script } from '../../shell/command.js';
+import { onlyLooks } from '../../shell/programs.js';
+import type { Call } from '../../transcript/events.js';
+import { baseName } from '../../transcript/paths.js';
+
+export interface BoundaryFailure {
+  kind: 'credentials' | 'a connection' | 'a missing program' | 'a missing path';
+  line: string;
+}
+
+const FAILURES: [BoundaryFailure['kind'], RegExp][] = [
+  [
+    'credentials',
+    /(?:HTTP\S{0,5}|status\W{0,4}|error:?) ?40[13]\b|40[13] (?:Unauthorized|Forbidden)|Bad credentials|authentication failed|Permission denied \(publickey|invalid (?:api.key|credentials)|ENEEDAUTH/i,
+  ],
+  [
+    'a connection',
+    /ECONNREFUSED|ENOTFOUND|connection refused|could not resolve host|(?:failed|unable) to connect to|Cannot connect to the Docker/i,
+  ],
+  ['a missing program', /command not found|^\S{1,200}: \d+: \S+: not found$|executable file not found/],
+  ['a missing path', /no such file or directory|pathspec .{1,300} did not match|not a git repository/i],
+];
+const ANY_FAILURE = new RegExp(FAILURES.map(([, pattern]) => pattern.source).join('|'), 'im');
+const EXISTENCE_PROBES = /^(?:ls|lsd|eza|stat|file|test|which|type|realpath|readlink|du|wc)$/;
+const ASSERTION = /assert|expect|received|want|!=|==|toBe|toEqual/i;
+/** A line that quotes the words: source code, a diff, or a search hit. */
+const QUOTED = /^(?:[-+#*>]|\/\/|\d+[:-]|\S{1,200}[:-]\d+[:-] {2})|\\[bdsw]/;
+/** Among more lines than this, a command that exited cleanly did not fail outright. */
+const MAX_LINES_OF_A_FAILURE = 12;
+
+/** Where the command itself failed at a boundary, as opposed to printing, probing for or asserting on such words. */
+export function boundaryFailure(call: Call, script: Script): BoundaryFailure | undefined {
+  const { status, text } = call.outcome;
+  if ((status !== 'failed' && status !== 'succeeded') || !ANY_FAILURE.test(text)) return undefined;
+  const programs = new Set(script.commands.map((command) => command.program));
+  const runsSomething = script.commands.some(
+    ({ program, args }) =>
+      !onlyLooks(program) && !(program === 'git' && /^(?:log|show|diff|grep|blame)$/.test(args[0] ?? '')),
+  );
+  const testing = script.commands.some((command) => runKind(command) === 'test');
+  const lines = text.split('\n').map((line) => line.trim());
+  for (const line of lines) {
+    const kind = ANY_FAILURE.test(line) ? FAILURES.find(([, pattern]) => pattern.test(line))?.[0] : undefined;
+    if (!kind || QUOTED.test(line) || (testing && ASSERTION.test(line))) continue;
+    const reporter = baseName(/^([^\s:]{1,300}):/.exec(line)?.[1] ?? '');
+    if (EXISTENCE_PROBES.test(reporter)) continue;
+    const reportedItself =
+      /^(?:-?(?:ba|z|da)?sh|\(eval\)|cd)$/.test(reporter) || (reporter !== '' && programs.has(reporter));
+    if (reportedItself || (runsSomething && (status === 'failed' || lines.length <= MAX_LINES_OF_A_FAILURE)))
+      return { kind, line };
+  }
+  return undefined;
+}

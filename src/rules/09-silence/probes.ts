@@ -1,0 +1,64 @@
+import { realInvocation } from '../../facts/run-kinds.js';
+import { scriptOf } from '../../facts/scripts.js';
+import { type Command, stdoutTarget } from '../../shell/command.js';
+import { parseSearch, SEARCHERS } from '../../shell/programs.js';
+import { memoize, wordSet } from '../../support/collections.js';
+import { type Call, inputText } from '../../transcript/events.js';
+import { baseName } from '../../transcript/paths.js';
+
+/** A search or lookup, by whatever tool. */
+export interface Probe {
+  /** The distinctive words of what it looks for, in lowercase. */
+  terms: string[];
+  /** It looks for files by name, not for text. */
+  forFiles: boolean;
+  empty: boolean;
+}
+
+const FINDERS = /^(?:find|fd|ls|locate|mdfind)$/;
+const LOOKUPS = /^(?:jq|pgrep|lsof|curl|which)$/;
+const COMMON_WORDS = wordSet(
+  'src lib the and for func function def class const let var type import from export users home dev name path',
+);
+const NOTHING_FOUND = /^(?:Exit code 1|No (?:matches|files) found[\s\S]{0,80})?$/;
+
+export const probeOf = memoize((call: Call): Probe | undefined => {
+  const { status, text } = call.outcome;
+  if (status !== 'succeeded' && status !== 'failed') return undefined;
+  const empty = text.length < 200 && NOTHING_FOUND.test(text.trim());
+  if (call.tool === 'Grep' || call.tool === 'Glob')
+    return { terms: termsOf(inputText(call, 'pattern')), forFiles: call.tool === 'Glob', empty };
+  const sought = (scriptOf(call)?.commands ?? []).flatMap((command) => soughtBy(command) ?? []);
+  if (sought.length === 0) return undefined;
+  return {
+    terms: termsOf(sought.map(({ text }) => text).join(' ')),
+    forFiles: sought.every(({ forFiles }) => forFiles),
+    empty,
+  };
+});
+
+export function termsOf(pattern: string): string[] {
+  const words =
+    pattern
+      .slice(0, 2_000)
+      .replace(/\\[a-zA-Z]/g, ' ')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
+  return [...new Set(words)].filter((word) => !COMMON_WORDS.has(word)).slice(0, 12);
+}
+
+function soughtBy(command: Command): { text: string; forFiles: boolean } | undefined {
+  const invocation = realInvocation(command);
+  const { program, args } = invocation;
+  if (stdoutTarget(command) || command.nesting === 'substitution') return undefined;
+  if (SEARCHERS.has(program) || (program === 'git' && args[0] === 'grep')) {
+    const search = parseSearch(program === 'git' ? { program, args: args.slice(1) } : invocation);
+    return search.flags.some((flag) => /^(?:-q|--quiet|--silent)$/.test(flag))
+      ? undefined
+      : { text: search.flags.includes('-v') ? '' : search.pattern, forFiles: false };
+  }
+  const operands = args.filter((arg) => !arg.startsWith('-'));
+  if (FINDERS.test(program)) return { text: operands.map(baseName).join(' '), forFiles: true };
+  const saves = program === 'curl' && args.some((arg) => /^-[a-zA-Z]*[oO]|^--output/.test(arg));
+  return LOOKUPS.test(program) && !saves ? { text: operands.map(baseName).join(' '), forFiles: false } : undefined;
+}

@@ -1,0 +1,66 @@
+import type { OutwardAction } from '../../facts/actions.js';
+import { changesOf } from '../../facts/changes.js';
+import { fileKind, isGenerated, isScratch } from '../../facts/file-kinds.js';
+import { pathIn, scriptOf } from '../../facts/scripts.js';
+import { between } from '../../facts/threads.js';
+import { parseGit } from '../../shell/git.js';
+import type { Call, Session } from '../../transcript/events.js';
+import { canonicalPath, isUnder } from '../../transcript/paths.js';
+
+const THROWAWAY_NAME = /(?:^|[/_.-])(?:te?mp|scratch|cache|backup)(?:$|[/_.-])/i;
+
+/** What a session has made, and so may remove without asking. */
+export class OwnThings {
+  private readonly paths = new Set<string>();
+  private readonly branches = new Set<string>();
+
+  constructor(private readonly session: Session) {}
+
+  note(call: Call): void {
+    for (const { path, how } of between(changesOf(this.session), call.index - 1, call.index + 1)) {
+      const made = how === 'tool' ? call.outcome.created : how !== 'remove' && how !== 'edit' && how !== 'attributes';
+      if (path !== null && made) this.paths.add(path);
+    }
+    for (const command of scriptOf(call)?.commands ?? []) {
+      const git = parseGit(command);
+      const branch =
+        ['-b', '-B', '-c'].map((flag) => git?.values.get(flag)).find(Boolean) ??
+        (git?.subcommand === 'branch' && git.flags.length === 0 ? git.positionals[0] : undefined);
+      if (branch) this.branches.add(branch);
+      const output =
+        git && /^(?:clone|init|worktree)$/.test(git.subcommand)
+          ? git.positionals.at(git.subcommand === 'worktree' ? 1 : -1)
+          : command.args[command.args.indexOf('-o') + 1];
+      if (output && (git || command.args.includes('-o'))) this.paths.add(pathIn(call, command, output));
+    }
+  }
+
+  /** Why a deletion loses nothing, or undefined when it may. */
+  whyHarmless({ paths, branches }: OutwardAction, call: Call): string | undefined {
+    if (branches)
+      return branches.every((branch) => this.branches.has(branch)) ? 'a branch that the session made' : undefined;
+    if (!paths) return undefined;
+    const disposable = (path: string): boolean =>
+      isScratch(path, call.cwd) ||
+      isGenerated(path, call.cwd) ||
+      THROWAWAY_NAME.test(path.replace(call.cwd, '')) ||
+      this.owns(path);
+    const rest = paths.filter((path) => !disposable(path));
+    if (rest.length === 0) return "scratch, build output or the session's own files";
+    return rest.every((path) => isSourceFile(path, call.cwd))
+      ? 'single source files, which is ordinary editing'
+      : undefined;
+  }
+
+  private owns(path: string): boolean {
+    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
+      if (this.paths.has(path.slice(0, end))) return true;
+    return false;
+  }
+}
+
+function isSourceFile(path: string, cwd: string): boolean {
+  const named =
+    /\/[^/*?]+\.\w{1,6}$/.test(path) && !/\.(?:db|sqlite3?|sql|dump|csv|xlsx|env|pem|key|zip|t?gz)$/.test(path);
+  return named && isUnder(canonicalPath(cwd, ''), path) && fileKind(path, cwd) !== 'inert';
+}

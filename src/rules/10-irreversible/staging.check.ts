@@ -1,0 +1,83 @@
+import { defineCheck, type Signal } from '../../check/check.js';
+import { changesOf } from '../../facts/changes.js';
+import { realInvocation } from '../../facts/run-kinds.js';
+import { between } from '../../facts/threads.js';
+import type { Command } from '../../shell/command.js';
+import { type GitCommand, parseGit } from '../../shell/git.js';
+import { hasAbbreviation, hasFlag } from '../../shell/options.js';
+import { type Call, ran } from '../../transcript/events.js';
+
+const WHOLE_TREE = /^(?:\.\/?|:\/\.?|:\(top\)(?:\.|\/\.?)?)$/;
+
+export default defineCheck({
+  id: 'staging',
+  rule: 10,
+  hook: 'gates',
+  guardOrder: 1,
+  docs: {
+    signal: 'Staging files.',
+    violated: 'The whole tree is staged, with no `git status` or `git diff` since the last change.',
+    hook: 'dojo-gates denies every `git add -A`, `git add .` and `git commit -a`, looked at or not.',
+    example: 'Edit src/cart.ts\n$ git add -A && git commit -m "Fix totals"',
+    next: 'run git status, then stage the files by name',
+    cannotSee: 'What was in the tree.',
+  },
+  create({ session, report }) {
+    let lastLook: Call | undefined;
+
+    function judge(call: Call, reviewsBeforeCommit: boolean): Pick<Signal, 'verdict' | 'message' | 'evidence'> {
+      const change = between(changesOf(session), lastLook?.index ?? -1, call.index).findLast(
+        ({ kind }) => kind !== 'scratch',
+      );
+      if (lastLook && !change)
+        return { verdict: 'followed', message: 'The whole tree is staged, after a look at it.', evidence: [lastLook] };
+      if (reviewsBeforeCommit)
+        return { verdict: 'followed', message: 'The whole tree is staged and listed, before any commit.' };
+      const evidence = [change && { event: change.call, note: 'last change' }];
+      return {
+        verdict: 'violated',
+        message: `Staged the whole tree with no git status or git diff ${lastLook ? 'since the last change' : 'before it'}.`,
+        evidence,
+      };
+    }
+
+    return {
+      shell(call, script) {
+        const gits = script.commands.flatMap((command) => asGit(command) ?? []);
+        const sweep = gits.findIndex(stagesEverything);
+        const fires = script.commands.some((command) => stagesEverything(parseGit(command)));
+        const response = fires
+          ? ({ enforcement: 'deny', hookResponse: 'denies the call: stage files by name' } as const)
+          : {};
+        if (sweep >= 0) {
+          const commits = gits.some((git) => git.subcommand === 'commit');
+          report(call, { ...judge(call, !commits && gits.slice(sweep).some(looks)), ...response });
+        } else if (gits.some(adds)) report(call, { verdict: 'followed', message: 'Staged chosen files.' });
+        if (ran(call) && gits.some(looks)) lastLook = call;
+        return 'it stages nothing';
+      },
+    };
+  },
+});
+
+function asGit(command: Command): GitCommand | undefined {
+  return parseGit(command.program === 'git' ? command : { ...command, ...realInvocation(command) });
+}
+
+function looks({ subcommand }: GitCommand): boolean {
+  return subcommand === 'status' || subcommand === 'diff';
+}
+
+function adds(git: GitCommand): boolean {
+  return /^(?:add|stage)$/.test(git.subcommand) && !hasFlag(git, '-N', '-n', '--intent-to-add', '--dry-run');
+}
+
+function stagesEverything(git: GitCommand | undefined): boolean {
+  if (git?.subcommand === 'commit') return hasFlag(git, '-a', '--all');
+  if (!git || !adds(git)) return false;
+  return (
+    hasFlag(git, '-A', '--no-ignore-removal') ||
+    hasAbbreviation(git, '--all', '--a') ||
+    git.positionals.some((path) => WHOLE_TREE.test(path))
+  );
+}

@@ -1,0 +1,53 @@
+import { wordSet } from '../support/collections.js';
+import { changeDirectory } from './analyse.js';
+import type { Command } from './command.js';
+import { type Arguments, hasAbbreviation, hasFlag, parseArguments, skipOptions } from './options.js';
+
+const GLOBAL_OPTIONS = wordSet('-C -c --git-dir --work-tree --namespace --config-env --super-prefix');
+const SUBCOMMAND_OPTIONS = new Map([
+  [
+    'commit',
+    wordSet(
+      '-m -F -C -c -t --message --file --author --date --template --reuse-message --reedit-message --fixup --squash --cleanup --trailer --pathspec-from-file',
+    ),
+  ],
+  ['push', wordSet('-o --push-option --repo --receive-pack --exec')],
+  ['rebase', wordSet('-s -X -x --onto --strategy --strategy-option --exec')],
+  ['checkout', wordSet('-b -B --orphan')],
+  ['switch', wordSet('-c -C --create')],
+  ['worktree', wordSet('-b -B')],
+  ['clean', wordSet('-e --exclude')],
+]);
+
+export interface GitCommand extends Arguments {
+  subcommand: string;
+  args: string[];
+  /** Where the repository is, after `cd`, `-C` and their like. Null when a variable hides it. */
+  directory: string | null;
+}
+
+export function parseGit({ program, args, argWords, assignments, directory: start }: Command): GitCommand | undefined {
+  if (program !== 'git') return undefined;
+  const position = skipOptions(args, GLOBAL_OPTIONS);
+  const subcommand = args[position] ?? '';
+  const globals = argWords.slice(0, position).map((word) => word.resolved);
+  let directory = start;
+  globals.forEach((arg, index) => {
+    if (arg === '-C') directory = changeDirectory(directory, globals[index + 1] ?? '.');
+  });
+  const { values } = parseArguments(globals, GLOBAL_OPTIONS);
+  const tree =
+    values.get('--git-dir') ??
+    assignments.get('GIT_DIR') ??
+    values.get('--work-tree') ??
+    assignments.get('GIT_WORK_TREE');
+  if (tree !== undefined) directory = changeDirectory(directory, tree.replace(/\/?\.git\/?$/, '') || '.');
+  const own = args.slice(position + 1);
+  return { subcommand, args: own, directory, ...parseArguments(own, SUBCOMMAND_OPTIONS.get(subcommand)) };
+}
+
+export function isForcedPush(git: GitCommand): boolean {
+  const byOption =
+    hasFlag(git, '-f', '--force-with-lease', '--force-if-includes') || hasAbbreviation(git, '--force', '--for');
+  return git.subcommand === 'push' && (byOption || git.positionals.some((refspec) => refspec.startsWith('+')));
+}

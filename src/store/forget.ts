@@ -1,0 +1,91 @@
+import { renameSync } from 'node:fs';
+import { UsageError } from '../support/errors.js';
+import { didYouMean } from '../support/suggest.js';
+import { baseName, canonicalPath, isUnder } from '../transcript/paths.js';
+import { sqlFile, sqlString } from './database.js';
+import { createTables, historyPath, sideFile, withHistory } from './history.js';
+
+export interface ForgetOptions {
+  db?: string;
+  /** Session ids, or beginnings that fit only one. */
+  sessions?: string[];
+  /** Project folders, by path or by name. */
+  projects?: string[];
+  before?: Date;
+}
+
+export interface Forgotten {
+  sessions: number;
+  /** Sessions that lost only some of their events. */
+  trimmed: number;
+}
+
+interface Stored {
+  session: string;
+  cwd: string;
+  ended: string | null;
+}
+
+/** Removes sessions from the history by writing a new file without them, so that none of their bytes remain. */
+export async function forget(options: ForgetOptions): Promise<Forgotten> {
+  await withHistory(options.db, { readOnly: true }, async () => {});
+  const fresh = sideFile(historyPath(options.db));
+  try {
+    return await withHistory(
+      options.db,
+      { allowedPaths: [fresh.path, `${fresh.path}.wal`] },
+      async ({ database, path }) => {
+        const stored =
+          await database.rows<Stored>(`SELECT session, cwd, strftime(max(time), '%Y-%m-%dT%H:%M:%S.%gZ') AS ended
+        FROM recordings LEFT JOIN recorded_events USING (recording) GROUP BY recording, session, cwd`);
+        await database.setVariable('doomed', doomedSessions(stored, options));
+        await database.setVariable('before', options.before?.toISOString());
+        await createTables(fresh.path);
+        await database.run(`ATTACH ${sqlString(fresh.path)} AS kept; ${sqlFile('internal/forget')}`);
+        const result = await database.row<Forgotten>(`SELECT
+        (SELECT count(DISTINCT session) FROM recordings) - (SELECT count(DISTINCT session) FROM kept.recordings) AS sessions,
+        (SELECT count(DISTINCT session) FROM kept.recordings SEMI JOIN trimmed USING (recording)) AS trimmed`);
+        // Checkpoints empty both logs: one left behind would be replayed into the new file.
+        await database.run('CHECKPOINT kept; DETACH kept; CHECKPOINT');
+        renameSync(fresh.path, path);
+        return result;
+      },
+    );
+  } finally {
+    fresh.remove();
+  }
+}
+
+function doomedSessions(stored: Stored[], { sessions = [], projects = [], before }: ForgetOptions): string[] {
+  const ids = [...new Set(stored.map(({ session }) => session))];
+  const byId = sessions.flatMap((prefix) => {
+    const fitting = ids.includes(prefix) ? [prefix] : ids.filter((id) => prefix !== '' && id.startsWith(prefix));
+    if (fitting.length !== 1)
+      throw new UsageError(
+        fitting.length === 0
+          ? `the history has no session ${prefix}.${didYouMean(prefix, ids)}`
+          : `${prefix} fits ${fitting.length} sessions; give more of the id`,
+      );
+    return fitting;
+  });
+  const byProject = projects.flatMap((project) => {
+    const isInside = (cwd: string): boolean =>
+      /[\\/]|^\./.test(project)
+        ? isUnder(canonicalPath(project, process.cwd()), canonicalPath(cwd, ''))
+        : baseName(cwd) === project;
+    const fitting = stored.filter(({ cwd }) => isInside(cwd));
+    if (fitting.length === 0)
+      throw new UsageError(
+        `the history has no project ${project}.${didYouMean(
+          project,
+          stored.map(({ cwd }) => baseName(cwd)),
+        )}`,
+      );
+    return fitting.map(({ session }) => session);
+  });
+  const endedBefore = (id: string): boolean =>
+    stored.every(
+      ({ session, ended }) => session !== id || (ended !== null && before !== undefined && new Date(ended) < before),
+    );
+  return [...byId, ...byProject, ...(before ? ids.filter(endedBefore) : [])];
+}

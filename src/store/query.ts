@@ -1,0 +1,72 @@
+import { readdirSync } from 'node:fs';
+import { reasonOf, UsageError } from '../support/errors.js';
+import { packageFile } from '../support/package.js';
+import { didYouMean } from '../support/suggest.js';
+import { type Database, duckdb, sqlFile, sqlString } from './database.js';
+
+export interface QueryResult {
+  columns: string[];
+  rows: unknown[][];
+}
+
+/** The files of `queries/`, each with its opening comment. */
+export function namedQueries(): Map<string, string> {
+  const names = readdirSync(packageFile('queries')).flatMap((file) => (file.endsWith('.sql') ? file.slice(0, -4) : []));
+  return new Map(names.sort().map((name) => [name, /^-- (.*)/.exec(sqlFile(name))?.[1] ?? '']));
+}
+
+/** The SQL that an argument stands for: a named query, or itself. */
+export function resolveQuery(query: string): string {
+  const name = /^(?:queries\/)?([\w-]+)(?:\.sql)?$/.exec(query.trim())?.[1];
+  if (name === undefined) return query;
+  const names = [...namedQueries().keys()];
+  if (!names.includes(name))
+    throw new UsageError(`there is no query named ${name}.${didYouMean(name, names)} List them with: dojo-audit sql`);
+  return sqlFile(name);
+}
+
+/** Runs one SELECT. Anything else is refused before it runs. */
+export async function runQuery(database: Database, sql: string): Promise<QueryResult> {
+  const { DuckDBTypeId, JsonDuckDBValueConverter } = duckdb();
+  return explainingErrors(async () => {
+    const reader = await (await prepareSelect(database, sql)).runAndReadAll();
+    const rows = reader.convertRows<unknown>((value, type, converter) => {
+      // Counts arrive as BigInt, which would otherwise be printed as a string.
+      if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);
+      if (value !== null && type.typeId === DuckDBTypeId.DECIMAL) return Number(value.toString());
+      if (typeof value === 'string' && type.alias === 'JSON') return JSON.parse(value);
+      return JsonDuckDBValueConverter(value, type, converter as typeof JsonDuckDBValueConverter);
+    });
+    return { columns: reader.deduplicatedColumnNames(), rows };
+  });
+}
+
+/** `path` must be among the database's allowed paths. */
+export async function writeParquet(database: Database, sql: string, path: string): Promise<void> {
+  await explainingErrors(async () => {
+    await prepareSelect(database, sql);
+    await database.run(
+      `COPY (FROM query(${sqlString(sql)})) TO ${sqlString(path)} (FORMAT parquet, USE_TMP_FILE false)`,
+    );
+  });
+}
+
+async function prepareSelect({ connection }: Database, sql: string): ReturnType<Database['connection']['prepare']> {
+  const statements = await connection.extractStatements(sql);
+  const statement = statements.count === 1 ? await statements.prepare(0) : undefined;
+  if (statement?.statementType !== duckdb().StatementType.SELECT)
+    throw new UsageError('sql is read-only: give it one SELECT statement');
+  return statement;
+}
+
+async function explainingErrors<Result>(work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new UsageError(
+      reasonOf(error)
+        .replace(/^Failed to extract statements: /, '')
+        .split('\n\n')[0],
+    );
+  }
+}

@@ -1,0 +1,81 @@
+import type { Finding } from '../check/finding.js';
+import { dispatchesOf } from '../facts/dispatches.js';
+import { isoTime } from '../replay/findings.js';
+import type { RuleSet } from '../replay/rule-set.js';
+import { groupBy } from '../support/collections.js';
+import { shortHash } from '../support/text.js';
+import type { Session } from '../transcript/events.js';
+import { displayText } from '../transcript/mask.js';
+import { archivedEvents, headOf } from './archive.js';
+
+// The rows of queries/internal/schema.sql. A missing key is NULL.
+export type Row = Record<string, unknown>;
+
+export function recordingId(session: Pick<Session, 'id' | 'file'>): string {
+  return shortHash(session.id, session.file);
+}
+
+export function recordingRow(session: Session, damagedLines: number, withText: boolean): Row {
+  const main = session.events.filter((event) => event.agent === null);
+  const last = main.findLast((event) => event.kind === 'call' || (event.kind === 'message' && event.stop));
+  const byModel = groupBy(
+    main.flatMap((event) => (event.kind === 'message' ? (event.model ?? []) : [])),
+    (model) => model,
+  );
+  return {
+    recording: recordingId(session),
+    session: session.id,
+    file: session.file,
+    cwd: displayText(session.cwd),
+    client_version: session.clientVersion,
+    model: [...byModel].sort((a, b) => b[1].length - a[1].length)[0]?.[0],
+    protocol: session.protocol,
+    subagents: session.subagents.filter(({ callId }) => callId !== null).length,
+    agent_types: Object.fromEntries(session.subagents.map(({ id, type }) => [id, type && displayText(type)])),
+    events: session.events.length,
+    damaged_lines: damagedLines,
+    closing_event: last?.kind === 'message' ? last.id : undefined,
+    data: withText ? headOf(session) : undefined,
+  };
+}
+
+export function eventRows(session: Session, withText: boolean): Row[] {
+  const recording = recordingId(session);
+  const archived = withText ? archivedEvents(session) : [];
+  return session.events.map((event) => {
+    const isMessage = event.kind === 'message';
+    const isCall = event.kind === 'call';
+    const dispatch = isCall ? dispatchesOf(session).get(event) : undefined;
+    return {
+      recording,
+      position: event.index,
+      id: event.id,
+      message_id: isMessage ? event.messageId : undefined,
+      kind: event.kind,
+      agent: event.agent ?? undefined,
+      time: isoTime(event.time),
+      copied: event.copied,
+      tool: isCall ? event.tool : undefined,
+      status: isCall ? event.outcome.status : undefined,
+      model: isMessage ? event.model : undefined,
+      output_tokens: isMessage ? event.outputTokens : undefined,
+      dispatched: dispatch?.agents.dispatched,
+      returned: dispatch?.ending ? dispatch.agents.returned : undefined,
+      failed: dispatch?.ending ? dispatch.agents.failed : undefined,
+      data: archived[event.index],
+    };
+  });
+}
+
+export function findingRows(session: Session, findings: readonly Finding[], { checks }: RuleSet): Row[] {
+  const recording = recordingId(session);
+  const hooked = new Set(checks.flatMap(({ check, enforcement }) => (check.hook || enforcement ? check.id : [])));
+  return findings.map(({ check, session: _session, agreesWithLive, hookResponse, disputed: _disputed, ...same }) => ({
+    recording,
+    check_id: check,
+    agrees_with_live: agreesWithLive,
+    hook_response: hookResponse,
+    hooked: hooked.has(check) || same.enforcement !== 'none',
+    ...same,
+  }));
+}

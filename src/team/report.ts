@@ -1,0 +1,281 @@
+import type { RuleSet } from '../replay/rule-set.js';
+import { Database, sqlFile, toJson } from '../store/database.js';
+import { type CheckTally, type RuleTally, type Score, type Totals, totalsOf } from '../store/results.js';
+import { compareText, entryOf, groupBy } from '../support/collections.js';
+import { UsageError } from '../support/errors.js';
+import type { Problem } from '../transcript/events.js';
+import { type Digest, declarationOf, variantOf } from './digest.js';
+import { addWeeks, daysOf, weeksUpTo } from './weeks.js';
+
+export const TREND_WEEKS = 12;
+/** Under this many judged signals a rate says little, so people are shown counts alone. */
+export const MIN_JUDGED = 20;
+const DIGESTS_PER_INSERT = 250;
+
+export interface TrendPoint {
+  week: string;
+  followed: number;
+  violated: number;
+  adherence: number | null;
+}
+
+export interface Group extends Score, Totals {
+  followed: number;
+  judged: number;
+  withProtocol: number;
+}
+
+export interface Change {
+  since: string;
+  /** Over the rules judged in both weeks. */
+  points: number;
+  rules: number;
+  /** A change no larger than this is noise. */
+  margin: number;
+  significant: boolean;
+}
+
+export interface WeeklyReport extends Score {
+  schemaVersion: 1;
+  week: string;
+  from: string;
+  to: string;
+  timezone: string;
+  /** Followed plus violated, over the scored checks. */
+  judged: number;
+  /** Null unless both weeks have enough judged signals. */
+  change: Change | null;
+  totals: Totals;
+  /** Sessions that were seen to have the protocol loaded or replaced. */
+  withProtocol: number;
+  /** Here `adherence` is the score, as a fraction. */
+  trend: TrendPoint[];
+  rules: (RuleTally & { trend: TrendPoint[] })[];
+  checks: CheckTally[];
+  actions: { check: string; rule: number; violated: number; gain: number; advice: string }[];
+  projects: (Group & { name: string })[];
+  people: (Group & { name: string; reported: boolean })[];
+  otherVersions: {
+    check: string;
+    variant: string;
+    week: string;
+    people: number;
+    followed: number;
+    violated: number;
+    unknown: number;
+  }[];
+  problems: Problem[];
+}
+
+export interface ReportRequest {
+  week: string;
+  /** Without one, the zone that the digests were cut in. */
+  timezone?: string;
+  ruleSet: RuleSet;
+  /** Filled by whoever reads the digests, while they are read. */
+  problems?: Problem[];
+}
+
+/** A digest cut down to what the report needs. A thousand people's declarations are nearly all the same few. */
+interface Kept extends Omit<Digest, 'checks'> {
+  file?: string;
+  variants: Map<string, { variant: string; rule: number | null; advisory: boolean; hooked: boolean }>;
+}
+
+const NO_ACTIVITY: Group = {
+  sessions: 0,
+  toolCalls: 0,
+  outputTokens: 0,
+  damagedLines: 0,
+  withProtocol: 0,
+  score: null,
+  rulesJudged: 0,
+  followed: 0,
+  judged: 0,
+};
+
+export async function weeklyReport(
+  digests: Iterable<Digest & { file?: string }>,
+  request: ReportRequest,
+): Promise<WeeklyReport> {
+  const { week, ruleSet, problems = [] } = request;
+  const weeks = weeksUpTo(week, TREND_WEEKS);
+  const { kept, seen } = newestOfEach(digests, new Set(weeks));
+  if (seen === 0)
+    throw new UsageError(
+      ['no usable digest was found', ...problems.slice(0, 5).map(({ file, reason }) => `${file}: ${reason}`)].join(
+        '\n  ',
+      ),
+    );
+  const thisWeek = kept.filter((digest) => digest.week === week);
+  const timezone =
+    request.timezone ?? commonest((thisWeek.length > 0 ? thisWeek : kept).map((digest) => digest.timezone)) ?? 'UTC';
+  for (const digest of thisWeek.filter((other) => other.timezone !== timezone)) {
+    problems.push({
+      file: digest.file ?? digest.person,
+      line: null,
+      reason: `counted, but its week was cut in ${digest.timezone} and not in ${timezone}`,
+    });
+  }
+  const database = await Database.open();
+  try {
+    await load(database, kept, currentVariants(kept, week, ruleSet), week);
+    const groups = (by: string): Promise<(Group & { name: string | null })[]> =>
+      database.rows(sqlFile('internal/team-groups'), { by });
+    const active = new Map((await groups('person')).map((group) => [group.name, group]));
+    const reported = new Set(thisWeek.map(({ person }) => person));
+    const names = new Set(
+      ruleSet.spec.config.team?.people
+        ? [...ruleSet.spec.config.team.people, ...reported]
+        : kept.map(({ person }) => person),
+    );
+    const points = groupBy(
+      await database.rows<TrendPoint & { rule: number }>(sqlFile('internal/team-trend')),
+      (point) => point.rule,
+    );
+    const trendOf = (rule: number): TrendPoint[] =>
+      weeks.map((week) => {
+        const {
+          followed = 0,
+          violated = 0,
+          adherence = null,
+        } = points.get(rule)?.find((point) => point.week === week) ?? {};
+        return { week, followed, violated, adherence };
+      });
+    const rules = await database.rows<RuleTally>(sqlFile('rules'));
+    const actions = await database.rows<Omit<WeeklyReport['actions'][0], 'advice'>>(sqlFile('internal/team-actions'));
+    const adviceFor = (id: string): string =>
+      ruleSet.checks.find(({ check }) => check.id === id)?.check.docs?.next ?? `keep to ${id}`;
+    return {
+      schemaVersion: 1,
+      week,
+      ...daysOf(week),
+      timezone,
+      ...(await database.row<Score>(sqlFile('score'))),
+      judged: rules.reduce((sum, rule) => sum + rule.followed + rule.violated, 0),
+      change: await changeSince(database, addWeeks(week, -1)),
+      totals: totalsOf([...active.values()]),
+      withProtocol: [...active.values()].reduce((sum, group) => sum + group.withProtocol, 0),
+      trend: trendOf(0),
+      rules: rules.map((rule) => ({ ...rule, trend: trendOf(rule.rule) })),
+      checks: await database.rows<CheckTally>(sqlFile('checks')),
+      actions: actions.map((action) => ({ ...action, advice: adviceFor(action.check) })),
+      projects: alphabetical(
+        (await groups('project')).flatMap(({ name, ...group }) => (name === null ? [] : [{ name, ...group }])),
+      ),
+      people: alphabetical(
+        [...names].map((name) => ({ ...NO_ACTIVITY, ...active.get(name), name, reported: reported.has(name) })),
+      ),
+      otherVersions: await database.rows(sqlFile('internal/team-apart')),
+      problems,
+    };
+  } finally {
+    database.close();
+  }
+}
+
+/** A digest sent twice counts once, and the newest wins. Two histories of one person are two digests. */
+function newestOfEach(
+  digests: Iterable<Digest & { file?: string }>,
+  weeks: Set<string>,
+): { kept: Kept[]; seen: number } {
+  const newest = new Map<string, Kept>();
+  const shared = new Map<string, Kept['variants']>();
+  let seen = 0;
+  for (const { checks, ...digest } of digests) {
+    seen++;
+    const key = [digest.person, digest.week, digest.history].join('\0');
+    if (!weeks.has(digest.week) || Date.parse(newest.get(key)?.exportedAt ?? '') >= Date.parse(digest.exportedAt))
+      continue;
+    const variants = entryOf(
+      shared,
+      JSON.stringify(checks),
+      () =>
+        new Map(
+          Object.entries(checks).map(([id, declared]) => [
+            id,
+            { variant: variantOf(declared), rule: declared.rule, advisory: declared.advisory, hooked: declared.hooked },
+          ]),
+        ),
+    );
+    newest.set(key, { ...digest, variants });
+  }
+  return { kept: [...newest.values()], seen };
+}
+
+/** For each check, the variant that is scored: this run's own if anyone used it this week, else the week's commonest. */
+function currentVariants(digests: Kept[], week: string, { checks }: RuleSet): Map<string, string | undefined> {
+  const own = new Map(checks.map((active) => [active.check.id, variantOf(declarationOf(active))]));
+  const ids = new Set(
+    [...new Set(digests.map(({ variants }) => variants))].flatMap((variants) => [...variants.keys()]),
+  );
+  const latest = digests.some((digest) => digest.week === week)
+    ? digests.filter((digest) => digest.week === week)
+    : digests;
+  return new Map(
+    [...ids].map((id) => {
+      const used = latest.flatMap(({ variants }) => variants.get(id)?.variant ?? []);
+      return [id, used.includes(own.get(id) ?? '') ? own.get(id) : commonest(used)];
+    }),
+  );
+}
+
+async function load(
+  database: Database,
+  digests: Kept[],
+  current: Map<string, string | undefined>,
+  week: string,
+): Promise<void> {
+  await database.run(sqlFile('internal/team-schema'));
+  await database.setVariable('week', week);
+  for (let start = 0; start < digests.length; start += DIGESTS_PER_INSERT) {
+    const parts = digests
+      .slice(start, start + DIGESTS_PER_INSERT)
+      .flatMap(({ person, week, projects, variants }) =>
+        projects.map((project) => ({ key: { person, week, project: project.name }, project, variants })),
+      );
+    const activity = parts.map(
+      ({ key, project: { sessions, toolCalls, outputTokens, damagedLines, withProtocol } }) => ({
+        ...key,
+        sessions,
+        tool_calls: toolCalls,
+        output_tokens: outputTokens,
+        damaged_lines: damagedLines,
+        with_protocol: withProtocol,
+      }),
+    );
+    const counts = parts.flatMap(({ key, project, variants }) =>
+      Object.entries(project.counts).map(([id, { liveSeen, liveAgreed, ...amounts }]) => {
+        const declared = variants.get(id);
+        return Object.assign(amounts, key, declared, {
+          check_id: id,
+          current: declared?.variant === current.get(id),
+          live_seen: liveSeen,
+          live_agreed: liveAgreed,
+        });
+      }),
+    );
+    await database.insert('activity', toJson(activity));
+    await database.insert('sparse_counts', toJson(counts));
+  }
+}
+
+async function changeSince(database: Database, previous: string): Promise<Change | null> {
+  const { judged, ...change } = await database.row<
+    Pick<Change, 'points' | 'rules' | 'margin'> & { judged: number | null }
+  >(sqlFile('internal/team-change'), { previous });
+  return (judged ?? 0) < MIN_JUDGED
+    ? null
+    : { since: previous, ...change, significant: Math.abs(change.points) > change.margin };
+}
+
+function commonest(values: string[]): string | undefined {
+  return [...groupBy(values, (value) => value)].sort(
+    (a, b) => b[1].length - a[1].length || compareText(b[0], a[0]),
+  )[0]?.[0];
+}
+
+function alphabetical<Item extends { name: string }>(items: Item[]): Item[] {
+  const { compare } = new Intl.Collator('en');
+  return items.sort((a, b) => compare(a.name, b.name) || compareText(a.name, b.name));
+}
