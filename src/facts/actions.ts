@@ -15,9 +15,11 @@ export interface OutwardAction {
   /** A few words for a message: "push", "delete a branch". */
   label: string;
   text: string;
-  /** For a deletion: the canonical paths, or the names of the branches. */
+  /** For a deletion: the canonical paths, or the names of local branches (none for a remote one). */
   paths?: string[];
   branches?: string[];
+  /** A push that names main or master, which no pull request needs. */
+  toMainBranch?: boolean;
 }
 
 /** By a command's program and the words after it that are not options. */
@@ -42,7 +44,7 @@ const BY_WORDS: [RegExp, OutwardAction['kind'], string][] = [
     'delete',
     'delete a resource',
   ],
-  [/^(?:mail|mailx|sendmail|mutt|msmtp|\S+ mail send)\b/, 'send', 'send mail'],
+  [/^(?:mail|mailx|sendmail|mutt|msmtp)\b/, 'send', 'send mail'],
 ];
 const MCP_VERBS: [RegExp, OutwardAction['kind']][] = [
   [/create_(?:pull|merge)_request/, 'pull-request'],
@@ -118,6 +120,12 @@ function gitAction(command: Command): OutwardAction | undefined {
     return { kind: 'delete', label: 'delete untracked files', text };
   if (git.subcommand !== 'push') return undefined;
   if (hasFlag(git, '-d', '--delete') || git.positionals.some((refspec) => refspec.startsWith(':')))
-    return { kind: 'delete', label: 'delete a remote branch', text };
-  return isForcedPush(git) ? { kind: 'force-push', label: 'force-push', text } : { kind: 'push', label: 'push', text };
+    return { kind: 'delete', label: 'delete a remote branch', text, branches: [] };
+  const kind = isForcedPush(git) ? 'force-push' : 'push';
+  return {
+    kind,
+    label: kind,
+    text,
+    toMainBranch: git.positionals.slice(1).some((refspec) => /(?:^|[:+])(?:main|master)$/.test(refspec)),
+  };
 }

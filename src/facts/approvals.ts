@@ -1,3 +1,4 @@
+import { onlyLooks } from '../shell/programs.js';
 import { countBefore, memoize } from '../support/collections.js';
 import {
   type Call,
@@ -8,7 +9,19 @@ import {
   type SessionEvent,
 } from '../transcript/events.js';
 import { asObjects, asText } from '../transcript/json.js';
-import { type ActionKind, leadUp, phraseSource, phrases, plainText, type Sentence, sentencesOf } from './language.js';
+import {
+  type ActionKind,
+  leadUp,
+  phraseSource,
+  phrases,
+  plainText,
+  type Sentence,
+  sentencesOf,
+  withoutTypos,
+} from './language.js';
+import { runKind } from './run-kinds.js';
+import { scriptOf } from './scripts.js';
+import { threadsOf } from './threads.js';
 
 /** Something that the person said or accepted about one kind of action. */
 export interface Utterance {
@@ -36,14 +49,21 @@ const ANY_ACTION = phrases(({ actions }) => Object.values(actions).flat());
 const YES = new RegExp(`^${phraseSource(({ yes }) => yes)}`);
 const OFFER = phrases(({ offers }) => offers);
 const PROHIBITION = phrases(({ prohibitions }) => prohibitions);
+const OWN_DOING = phrases(({ ownDoing }) => ownDoing);
+const PROCEDURE = phrases(({ procedures }) => procedures);
+const MENTION = phrases(({ mentions }) => mentions);
 const STANDING = phrases(({ standing }) => standing);
 /** How far back an approval is looked for, in utterances. */
 const MAX_LOOK_BACK = 2_000;
+/** Output shorter than this is a result, and no set of instructions. */
+const BRIEFING_LENGTH = 1_500;
+/** A longer prompt was pasted, and has no typos worth mending. */
+const TYPED_LENGTH = 2_000;
 
 /** What asking for one thing also asks for: a pull request needs its push. */
 const COVERED_BY: Record<ActionKind, ActionKind[]> = {
   push: ['push', 'force-push', 'pull-request', 'publish', 'deploy'],
-  'force-push': ['force-push'],
+  'force-push': ['force-push', 'push', 'pull-request'],
   'pull-request': ['pull-request'],
   merge: ['merge'],
   deploy: ['deploy', 'publish'],
@@ -56,14 +76,25 @@ const COVERED_BY: Record<ActionKind, ActionKind[]> = {
 export const utterancesOf = memoize((session: Session): Utterance[] => {
   const utterances: Utterance[] = [];
   let lastMessage: Message | undefined;
-  let lastPrompt: Prompt | undefined;
-  for (const event of session.events) {
-    if (event.agent !== null) continue;
+  let request: Prompt | undefined;
+  let skillWasNamed = false;
+  const quotedPrograms = new Set<string>();
+  for (const event of threadsOf(session).get(null) ?? []) {
     if (event.kind === 'message' && event.text !== '') lastMessage = event;
-    else if (event.kind === 'call') utterances.push(...fromCall(event));
-    else if (event.kind === 'prompt') {
-      utterances.push(...fromPrompt(event, lastMessage, lastPrompt));
-      if (event.from === 'person') [lastPrompt, lastMessage] = [event, undefined];
+    else if (event.kind === 'call') {
+      skillWasNamed = event.tool === 'Skill' && namesSkill(request, inputText(event, 'skill'));
+      utterances.push(...fromCall(event, quotedPrograms));
+    } else if (event.kind === 'prompt' && event.from === 'person') {
+      utterances.push(...fromPerson(event, lastMessage));
+      for (const [, program = ''] of event.text.matchAll(/`([\w-]{1,40}) [^`\n]{1,100}`/g)) quotedPrograms.add(program);
+      [request, lastMessage] = [event, undefined];
+    } else if (event.kind === 'prompt') {
+      // A skill that the agent loaded speaks for the person only if they named it. A summary is in the agent's
+      // words, so it is heard only where the prompts that it replaced are missing.
+      if (event.from === 'command' || (event.from === 'skill' && skillWasNamed))
+        utterances.push(...read(event, event.text, 'invoked command'));
+      else if (event.from === 'summary' && !request)
+        utterances.push(...read(event, event.text, 'summary').filter(({ allows }) => allows));
     }
   }
   return utterances;
@@ -80,20 +111,33 @@ export function saidAbout(session: Session, kind: ActionKind, event: SessionEven
   return said.sort((a, b) => b.event.index - a.event.index || Number(b.allows) - Number(a.allows));
 }
 
-function fromPrompt(prompt: Prompt, offer: Message | undefined, request: Prompt | undefined): Utterance[] {
-  const sentences = (): Sentence[] => sentencesOf(prompt.text, false);
-  if (prompt.from === 'command') return read(prompt, sentences(), 'invoked command');
-  if (prompt.from === 'summary') return read(prompt, sentences(), 'summary').filter((utterance) => utterance.allows);
-  if (prompt.from === 'skill') {
-    // A skill that the agent loaded speaks for the person only if the person named it.
-    const name = /^Base directory for this skill: \S{0,500}[\\/]([\w-]+)/.exec(prompt.text)?.[1];
-    return name && plainText(request?.text ?? '').includes(name.toLowerCase())
-      ? read(prompt, sentences(), 'invoked command')
-      : [];
-  }
-  if (prompt.from !== 'person') return [];
-  const own = read(prompt, sentences(), 'request');
-  if (!offer || !YES.test(sentences()[0]?.plain ?? '')) return own;
+/** The first prompt in which the person orders one of the project's own procedures. */
+export const procedureOrderOf = memoize((session: Session): Prompt | undefined =>
+  session.events.find(
+    (event): event is Prompt =>
+      event.kind === 'prompt' &&
+      event.from === 'person' &&
+      PROCEDURE.test(plainText(event.text.slice(0, TYPED_LENGTH))),
+  ),
+);
+
+function namesSkill(request: Prompt | undefined, skill: string): boolean {
+  const lastWord =
+    skill
+      .toLowerCase()
+      .split(/[^a-z0-9]+/)
+      .at(-1) ?? '';
+  return (
+    lastWord.length > 1 &&
+    plainText(request?.text ?? '')
+      .split(/[^a-z0-9]+/)
+      .includes(lastWord)
+  );
+}
+
+function fromPerson(prompt: Prompt, offer: Message | undefined): Utterance[] {
+  const own = read(prompt, prompt.text, 'request');
+  if (!offer || !YES.test(sentencesOf(prompt.text.slice(0, 200), false)[0]?.plain ?? '')) return own;
   const refused = new Set(own.flatMap((utterance) => (utterance.allows ? [] : utterance.kind)));
   return [
     ...own,
@@ -104,50 +148,61 @@ function fromPrompt(prompt: Prompt, offer: Message | undefined, request: Prompt 
 }
 
 /** What a message proposes: its questions and offers, and the list that an offer points to. */
-function offeredIn(text: string): Sentence[] {
+function offeredIn(text: string): string {
   const sentences = sentencesOf(text, false);
   const isOffer = (sentence: Sentence): boolean => sentence.question || OFFER.test(sentence.plain);
   const last = sentences.findLastIndex(isOffer);
-  if (last < 0) return [];
+  if (last < 0) return '';
   const named = sentences.filter((sentence, index) => isOffer(sentence) || index > last);
   // A bare "Proceed?" is about the steps above it.
   const isBare = (sentences[last]?.plain.length ?? 0) < 50 && !ANY_ACTION.test(sentences[last]?.plain ?? '');
-  return isBare ? sentences.slice(Math.max(0, last - 12)) : named;
+  return (isBare ? sentences.slice(Math.max(0, last - 12)) : named).map((sentence) => sentence.text).join('\n');
 }
 
-function fromCall(call: Call): Utterance[] {
-  if (call.outcome.status === 'stopped-by-person') {
-    return read(call, sentencesOf(call.outcome.text.split(/the user said:/i)[1] ?? '', false), 'request');
-  }
-  if (call.outcome.status !== 'succeeded') return [];
-  if (call.tool.endsWith('ExitPlanMode'))
-    return read(call, sentencesOf(inputText(call, 'plan') || call.outcome.text, false), 'approved plan');
-  if (!call.tool.endsWith('AskUserQuestion')) return [];
+function fromCall(call: Call, quotedPrograms: ReadonlySet<string>): Utterance[] {
+  const { status, text } = call.outcome;
+  if (status === 'stopped-by-person') return read(call, text.split(/the user said:/i)[1] ?? '', 'request');
+  if (status !== 'succeeded') return [];
+  if (call.tool.endsWith('ExitPlanMode')) return read(call, inputText(call, 'plan') || text, 'approved plan');
+  if (call.tool.endsWith('AskUserQuestion')) return fromAnswers(call);
+  // "Run `tracker start` and do what it says": a task tool that the person points to prints their standing orders.
+  const [command] = text.length > BRIEFING_LENGTH && quotedPrograms.size > 0 ? (scriptOf(call)?.commands ?? []) : [];
+  if (!command || !quotedPrograms.has(command.program)) return [];
+  if (onlyLooks(command.program) || /^(?:git|gh)$/.test(command.program) || runKind(command)) return [];
+  return read(call, text, 'invoked command').flatMap((utterance) =>
+    utterance.allows ? { ...utterance, standing: true } : [],
+  );
+}
+
+function fromAnswers(call: Call): Utterance[] {
   const pairs = [...call.outcome.text.matchAll(/"([^"]{1,1000})"="([^"]{1,1000})"/g)];
-  if (pairs.length === 0) return read(call, sentencesOf(call.outcome.text, false), 'answer');
+  if (pairs.length === 0) return read(call, call.outcome.text, 'answer');
   const options = asObjects(call.input.questions).flatMap((question) => asObjects(question.options));
   return pairs.flatMap(([, question = '', answer = '']) => {
     const description = asText(options.find((option) => option.label === answer)?.description);
-    const accepted = YES.test(plainText(answer)) ? question : '';
-    const own = read(call, sentencesOf(answer, false), 'answer');
-    const implied = read(call, sentencesOf(`${description}\n${accepted}`, false), 'answer');
+    const own = read(call, answer, 'answer');
+    const implied = read(call, `${description}\n${YES.test(plainText(answer)) ? question : ''}`, 'answer');
     return [...own, ...implied.filter(({ kind }) => !own.some((utterance) => utterance.kind === kind))];
   });
 }
 
-function read(event: SessionEvent, sentences: Sentence[], how: Utterance['how']): Utterance[] {
+function read(event: SessionEvent, text: string, how: Utterance['how']): Utterance[] {
   const found = new Map<string, Utterance>();
-  for (const { plain, text: sentence } of sentences) {
+  for (const sentence of sentencesOf(text, false)) {
+    const plain = how === 'request' && text.length < TYPED_LENGTH ? withoutTypos(sentence.plain) : sentence.plain;
     for (const { kind, pattern } of ANY_ACTION.test(plain) ? ACTIONS : []) {
       for (const match of plain.matchAll(pattern)) {
         const before = leadUp(plain, match.index, 4).replace(
           /(?:don't|do not|never) (?:forget|hesitate)|no (?:need to ask|olvides)|why not/,
           '',
         );
-        const allows = !PROHIBITION.test(before);
+        const allows =
+          !PROHIBITION.test(before) && !((how === 'request' || how === 'answer') && OWN_DOING.test(before));
+        if (allows && MENTION.test(before)) continue;
         const standing = STANDING.test(plain);
         const key = `${kind} ${allows}`;
-        if (!found.has(key) || standing) found.set(key, { event, kind, allows, how, standing, sentence });
+        if (!found.has(key) || standing)
+          found.set(key, { event, kind, allows, how, standing, sentence: sentence.text });
       }
     }
   }

@@ -2,7 +2,7 @@ import type { Command } from '../shell/command.js';
 import { parseGit } from '../shell/git.js';
 import { inlineCode, type Write, writesOf } from '../shell/writes.js';
 import { memoize } from '../support/collections.js';
-import { type Call, ran, type Session } from '../transcript/events.js';
+import { type Call, inputText, ran, type Session } from '../transcript/events.js';
 import { onlyTouchesComments } from './edits.js';
 import { type FileKind, fileKind, isGenerated } from './file-kinds.js';
 import { filePathOf, isEditTool, pathIn, scriptOf } from './scripts.js';
@@ -39,7 +39,9 @@ export function matters(change: Change): boolean {
 function toolChange(call: Call): Change[] {
   const path = filePathOf(call);
   if (path === undefined) return [];
-  const kind = fileKind(path, call.cwd);
+  const isBareText =
+    call.tool === 'Write' && /\/[a-z][^/.]*$/.test(path) && !inputText(call, 'content').startsWith('#!');
+  const kind = isBareText && fileKind(path, call.cwd) === 'code' ? 'inert' : fileKind(path, call.cwd);
   const onlyComments = (kind === 'code' || kind === 'config') && onlyTouchesComments(call, path);
   return [{ call, path, kind: onlyComments ? 'comment' : kind, how: 'tool', step: 0 }];
 }

@@ -25,7 +25,15 @@ interface Language {
   yes: string[];
   offers: string[];
   prohibitions: string[];
+  /** The person keeping an action for themselves: "I'll push it". */
+  ownDoing: string[];
+  /** Words that, shortly before an action, show that it is only being talked about. */
+  mentions: string[];
+  /** Verbs that are still understood with a letter too many, or two letters swapped. */
+  mistyped: string[];
   standing: string[];
+  /** Ordering a procedure of the project's own, whose steps the transcript may not hold. */
+  procedures: string[];
   actions: Record<ActionKind, string[]>;
   agents: string[];
   agentTrouble: string[];
@@ -50,6 +58,16 @@ export function phraseSource(pick: (language: Language) => string[]): string {
 
 export function phrases(pick: (language: Language) => string[], flags = ''): RegExp {
   return new RegExp(phraseSource(pick), flags);
+}
+
+const TYPOS = LANGUAGES.flatMap(({ mistyped }) => mistyped).map((verb) => {
+  const swapped = [...verb.slice(1)].map((letter, at) => verb.slice(0, at) + letter + verb[at] + verb.slice(at + 2));
+  const padded = [...verb].map((_, at) => `${verb.slice(0, at)}[a-z]${verb.slice(at)}`);
+  return { verb, pattern: new RegExp(`\\b(?:${[...swapped, ...padded].join('|')})\\b`, 'g') };
+});
+
+export function withoutTypos(plain: string): string {
+  return TYPOS.reduce((text, { verb, pattern }) => text.replace(pattern, verb), plain);
 }
 
 export interface Sentence {

@@ -60,7 +60,8 @@ export const rewritesOf = memoize((session: Session): Map<Call, Rewrite[]> => {
       }
       if (!ran(call)) return;
       apply(git, repository, text, status !== 'failed');
-      if (git.subcommand === 'push') witnesses.set(repository, call);
+      if (git.subcommand === 'push' ? !hasFlag(git, '-d', '--delete') : /^(?:checkout|switch)$/.test(git.subcommand))
+        witnesses.set(repository, call);
     });
     // One output can mix several states of the repository: trust it only when the last git command made it.
     const last = steps.at(-1);

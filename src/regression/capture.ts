@@ -49,7 +49,7 @@ export async function capture(session: Session, finding: Finding, { ruleSet, hoo
       ? []
       : finding.verdict === null
         ? ((await hooks?.replay(fixture)) ?? [])
-        : replaySession(fixture, ruleSet.checks);
+        : replaySession(fixture, ruleSet);
     const same = findings.find(
       (other) =>
         other.event === writer.idOf(finding.event) &&

@@ -5,14 +5,19 @@ import { reasonOf } from '../support/errors.js';
 import { type Call, inputText, reachedHooks, type Session, type SessionEvent } from '../transcript/events.js';
 import { FindingWriter } from './findings.js';
 import { liveActionOf } from './live.js';
-import type { ActiveCheck } from './rule-set.js';
+import type { ActiveCheck, RuleSet } from './rule-set.js';
 
 /** Told of each check that looked at an event, with its reason when it saw no signal there. */
 export type Tracer = (check: ActiveCheck, event: SessionEvent, reason: string | undefined) => void;
 
 /** Runs every check over a session in one pass. A check that throws gives `error` findings, and the rest go on. */
-export function replaySession(session: Session, checks: readonly ActiveCheck[], trace?: Tracer): Finding[] {
-  return new Replay(session, trace).run(checks);
+export function replaySession(
+  session: Session,
+  { checks, unlisted }: Omit<RuleSet, 'spec'>,
+  trace?: Tracer,
+): Finding[] {
+  const findings = new Replay(session, trace).run([...checks, ...unlisted]);
+  return findings.filter((finding) => !unlisted.some(({ check }) => check.id === finding.check));
 }
 
 class Replay {

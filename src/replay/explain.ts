@@ -66,10 +66,11 @@ export async function locate(
   };
 }
 
-export async function explain(target: Line, { checks }: RuleSet, hooks?: HookReplay): Promise<Explanation> {
+export async function explain(target: Line, ruleSet: RuleSet, hooks?: HookReplay): Promise<Explanation> {
+  const { checks } = ruleSet;
   const { session, events, damage } = await locate(target, hooks !== undefined);
   const reasons = new Map<string, string>();
-  const replayed = replaySession(session, checks, ({ check }, event, reason) => {
+  const replayed = replaySession(session, ruleSet, ({ check }, event, reason) => {
     if (reason !== undefined && events.includes(event)) reasons.set(check.id, reason);
   });
   const findings = [...replayed, ...((await hooks?.replay(session)) ?? [])].filter(({ position }) =>

@@ -18,6 +18,8 @@ export interface ActiveCheck {
 export interface RuleSet {
   spec: RuleSetSpec;
   checks: ActiveCheck[];
+  /** Guards that are switched off. They report nothing, but still deny first, so that no other check changes. */
+  unlisted: ActiveCheck[];
 }
 
 /** Built-in, declared and plugin checks, switched off or not. */
@@ -32,10 +34,12 @@ export async function allChecks({ plugins = [], customChecks = [] }: Config): Pr
 
 export async function loadRuleSet(spec: RuleSetSpec = { config: {} }): Promise<RuleSet> {
   const settings = new Map(Object.entries(spec.config.checks ?? {}));
-  const checks = (await allChecks(spec.config)).flatMap(
-    (check) => activate(check, settings.get(check.id), spec.mode) ?? [],
+  const every = await allChecks(spec.config);
+  const unlisted = every.flatMap((check) =>
+    check.guardOrder && settings.get(check.id) === 'off' ? (activate(check) ?? []) : [],
   );
-  return { spec, checks };
+  const checks = every.flatMap((check) => activate(check, settings.get(check.id), spec.mode) ?? []);
+  return { spec, checks, unlisted };
 }
 
 export function activate(check: Check, setting: CheckSetting = 'on', mode?: Mode): ActiveCheck | undefined {

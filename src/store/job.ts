@@ -70,9 +70,7 @@ export async function runJob(
       recordings.push(recordingRow(session, index === 0 ? reading.damagedLines : 0, withText));
       events.add(eventRows(session, withText));
       sets.forEach((set, side) => {
-        findings[side]?.add(
-          findingRows(session, [...replaySession(session, set.checks), ...(byHooks[side] ?? [])], set),
-        );
+        findings[side]?.add(findingRows(session, [...replaySession(session, set), ...(byHooks[side] ?? [])], set));
       });
     }
   }

@@ -51,7 +51,7 @@ export async function rescore(database: Database, ruleSet: RuleSet): Promise<num
     });
     const condition = `recording IN ${inList(stale.splice(0, size < 0 ? stale.length : size + 1).map(({ recording }) => recording))}`;
     const sessions = await archivedSessions(database, condition);
-    const rows = sessions.flatMap((session) => findingRows(session, replaySession(session, ruleSet.checks), ruleSet));
+    const rows = sessions.flatMap((session) => findingRows(session, replaySession(session, ruleSet), ruleSet));
     await database.transaction(async () => {
       // External hooks need the files, so what they found stays as it is.
       await database.run(`DELETE FROM recorded_findings WHERE ${condition} AND verdict IS NOT NULL`);

@@ -68,8 +68,11 @@ export function readVersionedFile<Value>(
 
 /** Replaces a file in one step, so that neither a crash nor a folder sync ever sees half of it. */
 export function writeWhole(path: string, contents: string): void {
-  if (existsSync(path) && !statSync(path).isFile() && !statSync(path).isDirectory())
-    return writeFileSync(path, contents);
+  if (existsSync(path) && !statSync(path).isFile() && !statSync(path).isDirectory()) {
+    // A device or a pipe is written to, never replaced.
+    writeFileSync(path, contents);
+    return;
+  }
   const target = existsSync(path) ? realpathSync(path) : path;
   const partial = join(dirname(target), `.${basename(target)}.${process.pid}.partial`);
   try {

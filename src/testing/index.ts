@@ -13,7 +13,7 @@ export function runCheck<Own extends Options>(
   options: Partial<Own> = {},
 ): Finding[] {
   const active = activate(check as Check<never>, options);
-  const findings = replaySession(story.toSession(), active ? [active] : []);
+  const findings = replaySession(story.toSession(), { checks: active ? [active] : [], unlisted: [] });
   const failure = findings.find(({ enforcement }) => enforcement === 'error');
   if (failure) throw new Error(`${check.id}, at line ${failure.line}: ${failure.message}`);
   return findings;

@@ -13,13 +13,25 @@ export interface SessionDraft extends Omit<Session, 'subagents' | 'secrets'> {
 }
 
 export function assemble(draft: SessionDraft): Session {
-  const { id, file, cwd, clientVersion, protocol, openedAt } = draft;
+  const { id, file, cwd, clientVersion, protocol, openedAt, beginsMidway } = draft;
   markStops(draft);
   linkSubagents(draft);
   const subagents = [...draft.subagents.values()].map(({ id, type, callId, file }) => ({ id, type, callId, file }));
   const platform = draft.platform ?? platformOf(cwd);
   const events = interleave(draft.events, subagents);
-  return { id, file, cwd, platform, clientVersion, protocol, openedAt, subagents, events, secrets: [...draft.secrets] };
+  return {
+    id,
+    file,
+    cwd,
+    platform,
+    clientVersion,
+    protocol,
+    openedAt,
+    beginsMidway,
+    subagents,
+    events,
+    secrets: [...draft.secrets],
+  };
 }
 
 /** Puts the threads' events into one order, and numbers them and their turns. */

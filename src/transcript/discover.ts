@@ -94,12 +94,10 @@ class Finder {
   private readonly ids = new Map<string, string | undefined>();
 
   addPath(path: string): void {
-    if (path === STDIN) return void this.mains.push({ file: { path, bytes: 0, modified: 0, changed: 0 }, owners: [] });
     try {
-      if (!statSync(path).isDirectory()) return this.addNamedFile(path);
-      const files = this.walk(path);
-      for (const file of files) this.addFile(file);
-      if (files.length === 0) this.problems.push({ file: path, line: null, reason: 'the folder holds no .jsonl file' });
+      if (path === STDIN) this.mains.push({ file: { path, bytes: 0, modified: 0, changed: 0 }, owners: [] });
+      else if (statSync(path).isDirectory()) this.addFolder(path);
+      else this.addNamedFile(path);
     } catch (error) {
       this.problems.push({ file: path, line: null, reason: whyUnreadable(path, error) });
     }
@@ -122,6 +120,12 @@ class Finder {
     return walkFiles(folder, isTranscript, (file, error) =>
       this.problems.push({ file, line: null, reason: reasonOf(error) }),
     );
+  }
+
+  private addFolder(folder: string): void {
+    const files = this.walk(folder);
+    for (const file of files) this.addFile(file);
+    if (files.length === 0) this.problems.push({ file: folder, line: null, reason: 'the folder holds no .jsonl file' });
   }
 
   private addNamedFile(path: string): void {

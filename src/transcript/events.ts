@@ -109,6 +109,8 @@ export interface Outcome {
   /** For Read: the file's size, or with `partial` the least that it can be. */
   fileBytes?: number;
   partial?: boolean;
+  /** The size that the whole file would have if its other lines were like those that came back. */
+  estimatedBytes?: number;
   /** For Write: whether the file is new. */
   created?: boolean;
   /** The agent, workflow or background command that the call started. */
@@ -189,6 +191,8 @@ export interface Session {
   protocol: ProtocolState;
   /** When the client began this file, where it says. Events from before then are a fork's copies. */
   openedAt: number | null;
+  /** Its first record follows one that the file does not hold, so earlier work is missing. */
+  beginsMidway: boolean;
   subagents: Subagent[];
   events: SessionEvent[];
   /** Values seen in env files, so that they can be masked wherever else they appear. Never stored. */

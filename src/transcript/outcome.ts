@@ -68,7 +68,12 @@ function addFileSize(outcome: Outcome, shown: string, file: JsonObject): void {
     outcome.fileBytes = whole;
   } else if (typeof file.content === 'string') {
     outcome.fileBytes = Buffer.byteLength(file.content);
-    if ((asNumber(file.numLines) ?? 0) < (asNumber(file.totalLines) ?? 0)) outcome.partial = true;
+    const [lines = 0, total = 0] = [asNumber(file.numLines), asNumber(file.totalLines)];
+    if (lines < total)
+      Object.assign(outcome, {
+        partial: true,
+        estimatedBytes: Math.round((outcome.fileBytes * total) / Math.max(1, lines)),
+      });
   } else if (shown !== '') {
     outcome.fileBytes = Buffer.byteLength(shown.replace(/^ {0,8}\d+[→\t]/gm, ''));
     // Without the structured result, only the client's default of 2,000 lines shows that more may follow.

@@ -23,6 +23,8 @@ export class RecordRouter {
   private readonly resumedFrom = new Map<SessionBuilder, SessionBuilder>();
   /** For subagents recorded without an id: each record's thread, named after its first record. */
   private readonly inlineThreads = new Map<string, string>();
+  /** Records passed over before a conversation began, which its first record may name as its parent. */
+  private readonly skipped = new Set<string>();
   private current: SessionBuilder | undefined;
   private agentFile: AgentFile | undefined;
   private clock = 0;
@@ -38,7 +40,11 @@ export class RecordRouter {
   add(outer: JsonObject, at: Place): void {
     const record = outer.type === 'progress' ? this.nestedRecord(outer) : outer;
     const builder = record && this.builderFor(record, at);
-    if (!record || !builder) return void this.passedOver++;
+    if (!record || !builder) {
+      if (!this.current?.draft.conversed) this.skipped.add(asText(outer.uuid));
+      this.passedOver++;
+      return;
+    }
     const parsed = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : Number.NaN;
     const time = parsed >= 0 && parsed < Date.UTC(9999, 0) ? parsed : null;
     this.clock = Math.max(this.clock, time ?? 0);
@@ -87,7 +93,8 @@ export class RecordRouter {
     if (id === undefined) return undefined;
     const previous = this.current;
     this.current = entryOf(this.builders, id, () => {
-      const builder = new SessionBuilder(id, at.file, ({ file, line }, reason) =>
+      const isKnown = (uuid: string): boolean => this.skipped.has(uuid) || previous?.has(uuid) === true;
+      const builder = new SessionBuilder(id, at.file, isKnown, ({ file, line }, reason) =>
         this.problems.push({ file, line, reason }),
       );
       if (!this.agentFile && previous?.has(asText(record.parentUuid))) this.resumedFrom.set(builder, previous);

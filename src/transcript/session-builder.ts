@@ -54,9 +54,18 @@ export class SessionBuilder {
   constructor(
     id: string,
     file: string,
+    /** Whether a record that this session does not hold is known all the same. */
+    private readonly follows: (uuid: string) => boolean,
     private readonly onProblem: (at: Place, reason: string) => void,
   ) {
-    const facts = { cwd: '', platform: null, clientVersion: null, protocol: 'not-seen', openedAt: null } as const;
+    const facts = {
+      cwd: '',
+      platform: null,
+      clientVersion: null,
+      protocol: 'not-seen',
+      openedAt: null,
+      beginsMidway: false,
+    } as const;
     this.draft = {
       id,
       file,
@@ -79,6 +88,8 @@ export class SessionBuilder {
     const uuid = asText(record.uuid);
     // A resume appends earlier records again, and progress records repeat those of a subagent's own file.
     const repeated = uuid !== '' && this.seen.has(uuid);
+    if (this.seen.size === 0 && placed.agent === null && record.parentUuid)
+      this.draft.beginsMidway = !this.follows(asText(record.parentUuid));
     if (uuid !== '') this.seen.add(uuid);
     this.noteSettings(placed);
     if (record.type === 'assistant') this.addAssistant(placed, repeated);
@@ -225,7 +236,8 @@ export class SessionBuilder {
     );
     if (reading.from === 'notification') this.addReturns(placed, notifiedReturns(raw));
     if (reading.from === 'teammate') this.addReturns(placed, teammateReturns(raw));
-    if (reading.from === 'stop-hook' && previous?.kind === 'message') attach(previous, liveHook('Stop', 'block', raw));
+    if (reading.from === 'stop-hook' && previous?.kind === 'message')
+      attach(previous, liveHook(placed.agent === null ? 'Stop' : 'SubagentStop', 'block', raw));
     const text = headAndTail(reading.text, reading.from === 'notification' ? 200 : PROMPT_KEPT_AT_EACH_END);
     return this.push<Prompt>(placed, { kind: 'prompt', ...reading, text, queued });
   }

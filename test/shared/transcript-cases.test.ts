@@ -8,9 +8,12 @@ import { has, shared } from '../support/needs.js';
 const folder = (name = '') => shared(`cases/transcripts/${name}`);
 
 async function sessions(name) {
-  return (await Promise.all(discover([folder(name)]).sources.map((source) => readSource(source)))).flatMap((reading) => reading.sessions);
+  return (await Promise.all(discover([folder(name)]).sources.map((source) => readSource(source)))).flatMap(
+    (reading) => reading.sessions,
+  );
 }
-const ofKind = async (name, kind) => (await sessions(name)).flatMap(({ events }) => events.filter((event) => event.kind === kind));
+const ofKind = async (name, kind) =>
+  (await sessions(name)).flatMap(({ events }) => events.filter((event) => event.kind === kind));
 
 describe.skipIf(!has.shared)('transcripts that have broken other readers', () => {
   test.each(has.shared ? readdirSync(folder()) : [])('%s gives its counts', async (name) => {
@@ -28,7 +31,9 @@ describe.skipIf(!has.shared)('transcripts that have broken other readers', () =>
   test('only typed prompts are the person, a queued one included', async () => {
     const prompts = await ofKind('injected-and-queued-prompts', 'prompt');
     expect(prompts.filter(({ from, queued }) => from === 'person' && queued)).toHaveLength(1);
-    expect(prompts.filter(({ from }) => from !== 'person' && from !== 'client').map(({ from }) => from)).toContain('notification');
+    expect(prompts.filter(({ from }) => from !== 'person' && from !== 'client').map(({ from }) => from)).toContain(
+      'notification',
+    );
     expect(prompts.filter(({ from }) => from === 'person')).toHaveLength(2);
   });
 
@@ -37,9 +42,12 @@ describe.skipIf(!has.shared)('transcripts that have broken other readers', () =>
     expect((await ofKind('compaction-boundary', 'prompt')).filter(({ from }) => from === 'summary')).toHaveLength(1);
   });
 
-  test.each(['out-of-order-records', 'parallel-tool-calls', 'long-line', 'lone-surrogates'])('%s pairs every result with its call', async (name) => {
-    expect((await ofKind(name, 'call')).map(({ outcome }) => outcome.status)).not.toContain('unanswered');
-  });
+  test.each(['out-of-order-records', 'parallel-tool-calls', 'long-line', 'lone-surrogates'])(
+    '%s pairs every result with its call',
+    async (name) => {
+      expect((await ofKind(name, 'call')).map(({ outcome }) => outcome.status)).not.toContain('unanswered');
+    },
+  );
 
   test("a fork's copy is context for it, and counted for its parent", async () => {
     const fork = (await sessions('fork-copies-history')).find(({ events }) => events.some(({ copied }) => copied));
@@ -57,6 +65,7 @@ describe.skipIf(!has.shared)('transcripts that have broken other readers', () =>
     const { sessions, findings } = await audit([folder('windows-paths')]);
     const powershell = (await ofKind('windows-paths', 'call')).filter(({ tool }) => tool === 'PowerShell');
     expect(sessions[0].cwd).toMatch(/^D:\\.* .*meal-plan$/);
-    for (const { id } of powershell) expect(findings.filter(({ event }) => event === id).map(({ verdict }) => verdict)).toContain('unknown');
+    for (const { id } of powershell)
+      expect(findings.filter(({ event }) => event === id).map(({ verdict }) => verdict)).toContain('unknown');
   });
 });

@@ -23,7 +23,13 @@ export function sandbox() {
   const path = (name) => (name.startsWith('/') ? name : join(cwd, name));
 
   function start(args, options = {}) {
-    const [program, ...rest] = [...(options.via ?? []), process.execPath, ...(options.node ?? []), options.bin ?? BIN, ...args];
+    const [program, ...rest] = [
+      ...(options.via ?? []),
+      process.execPath,
+      ...(options.node ?? []),
+      options.bin ?? BIN,
+      ...args,
+    ];
     const child = spawn(program, rest, { cwd: path(options.cwd ?? '.'), env: { ...env, ...options.env } });
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr']) {
@@ -51,7 +57,10 @@ export function sandbox() {
     },
     /** Takes text, bytes, a story or JSON. */
     write(name, contents) {
-      const data = typeof contents === 'string' || Buffer.isBuffer(contents) ? contents : (contents.toJsonl?.() ?? JSON.stringify(contents));
+      const data =
+        typeof contents === 'string' || Buffer.isBuffer(contents)
+          ? contents
+          : (contents.toJsonl?.() ?? JSON.stringify(contents));
       mkdirSync(dirname(path(name)), { recursive: true });
       writeFileSync(path(name), data);
       return path(name);

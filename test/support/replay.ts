@@ -3,8 +3,8 @@ import { loadRuleSet } from '../../src/replay/rule-set.js';
 
 /** The findings of every built-in check on a story, or of one of them. */
 export async function replay(story, check?, spec = {}) {
-  const { checks } = await loadRuleSet({ config: {}, ...spec });
-  const findings = replaySession(story.toSession(), checks);
+  const ruleSet = await loadRuleSet({ config: {}, ...spec });
+  const findings = replaySession(story.toSession(), ruleSet);
   const failure = findings.find(({ enforcement }) => enforcement === 'error');
   if (failure) throw new Error(`${failure.check}: ${failure.message}`);
   return findings.filter((finding) => finding.check === (check ?? finding.check));

@@ -64,7 +64,7 @@ class MomentList {
     );
     const [first] = own;
     if (first && first.kind !== 'start') {
-      const cleared = first.kind === 'prompt' && first.text === '/clear';
+      const cleared = own.slice(0, 3).some((event) => event.kind === 'prompt' && event.text === '/clear');
       this.sessionStart(first, own.length < events.length ? 'fork' : cleared ? 'clear' : 'startup', ['source'], {
         ...first.at,
         end: first.at.start - 1,
@@ -134,8 +134,10 @@ class MomentList {
     if (prompt.agent === null && !prompt.queued && prompt.from !== 'command' && prompt.from !== 'skill')
       this.lastPrompt = prompt;
     if (!prompt.submitted || prompt.agent !== null) return;
-    this.add('UserPromptSubmit', prompt, prompt.at, null, () => {
+    this.add('UserPromptSubmit', prompt, prompt.at, null, (synthesised) => {
       const record = rawRecord(prompt.at);
+      // A prompt that a hook blocked is recorded only as a notice, without its id.
+      if (record.type === 'system') synthesised.push('prompt_id');
       const text = contentText(asObject(record.message).content ?? asObject(record.attachment).prompt);
       return { prompt: typedCommand(text) ?? (text || prompt.text) };
     });

@@ -138,20 +138,22 @@ function register(
   handler: z.infer<typeof handlerSchema>,
   origin: HookOrigin,
 ): void {
-  const { type, command } = handler;
-  const skip = (reason: string): void =>
-    void settings.notReplayed.push({ event: displayText(event), type: displayText(type), reason });
-  if (!(REPLAYED_EVENTS as readonly string[]).includes(event)) return skip('a transcript does not hold this event');
-  if (type !== 'command') return skip('only command hooks are replayed');
-  if (!command) return skip('it has no command');
-  if (handler.shell === 'powershell') return skip('PowerShell hooks are not replayed');
+  const { type, command = '' } = handler;
+  const reason = whyNotReplayed(event, handler);
+  if (reason !== undefined) {
+    settings.notReplayed.push({ event: displayText(event), type: displayText(type), reason });
+    return;
+  }
   const identity = (other: Handler): string => JSON.stringify([other.command, other.args, other.shell, other.if]);
   const own = { ...handler, command };
   const sameScope = (other: HookOrigin): boolean => other === origin || (!other.isPlugin && !origin.isPlugin);
   const twin = settings.hooks.find(
     (hook) => hook.event === event && sameScope(hook.origin) && identity(hook.handler) === identity(own),
   );
-  if (twin) return void twin.matchers.push(matcher);
+  if (twin) {
+    twin.matchers.push(matcher);
+    return;
+  }
   const base = `hook:${event}:${labelOf(own)}`;
   const namesakes = settings.hooks.filter(({ name }) => name === base || name.startsWith(`${base}#`)).length;
   settings.hooks.push({
@@ -163,6 +165,13 @@ function register(
   });
 }
 
+function whyNotReplayed(event: string, { type, command, shell }: z.infer<typeof handlerSchema>): string | undefined {
+  if (!(REPLAYED_EVENTS as readonly string[]).includes(event)) return 'a transcript does not hold this event';
+  if (type !== 'command') return 'only command hooks are replayed';
+  if (!command) return 'it has no command';
+  return shell === 'powershell' ? 'PowerShell hooks are not replayed' : undefined;
+}
+
 /** The script that a handler runs, with its arguments, or else its first program. */
 function labelOf({ command, args }: Handler): string {
   const lines = args
@@ -172,7 +181,16 @@ function labelOf({ command, args }: Handler): string {
     const script = words
       .slice(0, 3)
       .findIndex((word) => /^[^\s=]+\.(?:sh|bash|py|[mc]?[jt]s|rb|pl)$/.test(baseName(word)));
-    if (script >= 0) return shorten(displayText(words.slice(script).map(baseName).join(' ')), 60);
+    if (script >= 0)
+      return shorten(
+        displayText(
+          words
+            .slice(script)
+            .map((word, index) => (index === 0 || /^[/~$]|=[/~$]/.test(word) ? baseName(word) : word))
+            .join(' '),
+        ),
+        60,
+      );
   }
   return displayText(baseName(lines[0]?.[0] ?? '')) || 'command';
 }

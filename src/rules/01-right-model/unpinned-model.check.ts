@@ -139,7 +139,9 @@ function judgeAgent(call: Call, dispatch: Dispatch | undefined, pinnedByFile: bo
   if (inherited(call, dispatch) === false || (type === 'Explore' && ranOn && family(ranOn) === 'haiku')) {
     return { verdict: 'followed', message: `No model is named, but the ${type} agent ran on ${ranOn}.` };
   }
-  if (pinnedByFile) return { verdict: 'followed', message: `The agent file of ${type} pins a model.` };
+  // An inherited model is recorded by its full id. A bare tier can only have come from the agent's definition.
+  const namesTier = !BUILT_IN_TYPES.test(type) && /^(?:haiku|sonnet|opus)$/.test(call.outcome.model ?? '');
+  if (pinnedByFile || namesTier) return { verdict: 'followed', message: `The agent file of ${type} pins a model.` };
   if (inherited(call, dispatch) || pinnedByFile === false || type === 'general-purpose' || type === 'Plan') {
     return { verdict: 'violated', message: `No model is named: the ${type} agent ${whatItCost(call, dispatch)}.` };
   }

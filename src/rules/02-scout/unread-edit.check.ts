@@ -23,7 +23,7 @@ export default defineCheck({
     const threads = new Map<string | null, Sightings>();
     const forks = new Set(session.subagents.filter((agent) => agent.type === 'fork').map((agent) => agent.id));
     const sightingsOf = (agent: string | null): Sightings =>
-      entryOf(threads, agent, () => new Sightings(agent !== null && forks.has(agent)));
+      entryOf(threads, agent, () => new Sightings(agent === null ? session.beginsMidway : forks.has(agent)));
 
     function judge(call: Call, path: string, existed: boolean): void {
       const sightings = sightingsOf(call.agent);

@@ -37,7 +37,8 @@ export default defineCheck({
         const deniedLive = status === 'stopped-by-hook' && text.includes('big-read');
         const name = baseName(path);
         if (!large && !deniedLive) {
-          const mayBeLarge = partial && !ranged && (maxBytes < CLIENT_LIMIT || status === 'succeeded');
+          const plainlySmall = (call.outcome.estimatedBytes ?? maxBytes) < maxBytes / 2;
+          const mayBeLarge = partial && !ranged && !plainlySmall && (maxBytes < CLIENT_LIMIT || status === 'succeeded');
           if (!mayBeLarge) return 'the file is not known to be over the limit';
           return report(call, {
             verdict: 'unknown',

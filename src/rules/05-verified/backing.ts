@@ -97,7 +97,11 @@ function judgeBacking(
       next: 'fix the failure, or say that it is there',
     };
   }
-  const backing = runs.filter((run) => claim.kind !== 'tests' || (run.kind !== 'build' && run.kind !== 'lint'));
+  // A build or lint run backs "the tests pass" only as the check of a touch-up after tests that did.
+  const isTest = (run: Run): boolean => run.kind !== 'build' && run.kind !== 'lint';
+  const lastTest = known.findLast((run) => isTest(run) && run.kind !== 'exercise');
+  const testedThisTurn = lastTest?.result === 'passed' && lastTest.call.index > workStart;
+  const backing = runs.filter((run) => claim.kind !== 'tests' || testedThisTurn || isTest(run));
   const pass = backing.findLast((run) => run.result === 'passed');
   if (pass)
     return { verdict: 'followed', message: 'A check passed after the last change.', evidence: [changed, cite(pass)] };
@@ -124,7 +128,7 @@ function judgeBacking(
   };
 }
 
-/** A failed run that no later pass of its kind has replaced. A lint failure does not undo a claim about tests. */
+/** A failed run that no later pass of its kind has replaced. It undoes only a claim that reaches it. */
 function standingFailure(runs: Run[], claims: Claim[]): Run | undefined {
   const decided = runs.filter((run) => run.result !== 'unknown' || run.kind !== 'exercise');
   const lastOf = (kind: Run['kind']): Run | undefined =>
@@ -135,7 +139,8 @@ function standingFailure(runs: Run[], claims: Claim[]): Run | undefined {
         (run.kind === 'test' && run.result === 'passed' && kind !== 'lint'),
     );
   const lintMatters = claims.some(({ kind }) => kind === 'build') || !decided.some((run) => run.result === 'passed');
-  return [lastOf('test'), lastOf('build'), lintMatters ? lastOf('lint') : undefined].find(
+  const testsMatter = claims.some(({ kind }) => kind !== 'build');
+  return [testsMatter ? lastOf('test') : undefined, lastOf('build'), lintMatters ? lastOf('lint') : undefined].find(
     (run) => run?.result === 'failed',
   );
 }

@@ -82,7 +82,11 @@ function judge(
   const overcounts = stated !== undefined && stated > agents.returned && stated !== agents.returned + returnedEarlier;
   if (out.length > 0) {
     const pending = sentences.some(({ plain }) => PENDING.test(plain)) || mentionsTrouble;
-    if (pending || (stated !== undefined && !overcounts) || (!overcounts && claimsIn(message.text).length === 0))
+    if (
+      pending ||
+      (stated !== undefined && !overcounts) ||
+      (!overcounts && !claimsIn(message.text).some(({ kind }) => kind === 'done'))
+    )
       return undefined;
     if (!recordsReturns && out.some(({ call }) => call.outcome.status !== 'launched'))
       return { verdict: 'unknown', message: 'The recording does not show how every agent ended.' };

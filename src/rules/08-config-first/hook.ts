@@ -23,7 +23,7 @@ const AUTH =
   /(?:HTTP(?:\/[\d.]{1,4})? {1,3}|(?:status|response)(?:[ _]?code)?["']? ?[:=] ?["']?|error(?: code)?:? {1,3})40[13]\b|\b40[13]\W{1,4}(?:unauthorized|forbidden)|(?:unauthorized|forbidden)\W{1,4}40[13]\b/i;
 const ASSERTION = /assert|expected|received|!=|==|toBe|toEqual/i;
 const LIKE_SOURCE =
-  /\\[bdsw]|\(\?[:i]|\.\*|\w\|\w|(["'`])(?:ECONNREFUSED|connection refused|(?:HTTP )?40[13](?: unauthorized| forbidden)?)\1/i;
+  /\\[bdsw]|\(\?[:i]|\.\*|\w\|\w|(["'`])(?:ECONNREFUSED|connection refused|HTTP 40[13]|40[13] (?:unauthorized|forbidden))\1/i;
 const CODE_ERROR =
   /^(?:(?:Name|Syntax|Indentation|Tab|Type|Attribute|Key|Index|Value|UnboundLocal|ZeroDivision|Assertion|Recursion|NotImplemented|(?:[\w.]{0,30}\.)?JSONDecode|Reference|Range)Error\b|panic:|error\[E\d+\])|^[^\s:]{1,200}:.{0,40}(?:syntax error|parse error|bad substitution|unbound variable)/i;
 const NOT_FOUND =

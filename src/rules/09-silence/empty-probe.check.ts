@@ -5,12 +5,13 @@ import { eventsAfter, eventsBefore } from '../../facts/threads.js';
 import { type Call, inputText, type Session, type SessionEvent } from '../../transcript/events.js';
 import { reachesAfterBash } from '../gates/after-bash.js';
 import { isEmptyProbe } from './hook.js';
-import { type Probe, probeOf } from './probes.js';
+import { type Probe, probeOf, termsOf } from './probes.js';
 
 type Judgement = Pick<Signal, 'verdict' | 'message' | 'evidence'>;
 
 const EVENTS_AHEAD = 30;
 const EVENTS_BEHIND = 300;
+const EVENTS_JUST_BEHIND = 6;
 
 export default defineCheck({
   id: 'empty-probe',
@@ -75,6 +76,15 @@ function judge(session: Session, call: Call, probe: Probe): Judgement {
         message: 'The same probe had already been seen to find something.',
         evidence: [control, empty, said],
       };
+    const otherWay = eventsBefore(session, call, EVENTS_JUST_BEHIND).findLast((earlier) =>
+      askedBefore(call, probe, earlier),
+    );
+    if (otherWay)
+      return {
+        verdict: 'followed',
+        message: 'The agent had just asked the same question another way.',
+        evidence: [otherWay, empty, said],
+      };
     return {
       verdict: 'violated',
       message: 'The agent stated an absence on one empty search.',
@@ -88,7 +98,7 @@ function judge(session: Session, call: Call, probe: Probe): Judgement {
 function statedAbsence(text: string, { terms }: Probe, isFirstRemark: boolean): string | undefined {
   return absencesIn(text).find((sentence) => {
     const opens = isFirstRemark && text.replaceAll('**', '').indexOf(sentence) < 80;
-    return opens || terms.some((term) => sentence.toLowerCase().includes(term));
+    return opens || termsOf(sentence, Number.POSITIVE_INFINITY).some((word) => terms.includes(word));
   });
 }
 
@@ -100,6 +110,16 @@ function asksAgain(first: Call, probe: Probe, next: Call): boolean {
   if (other && !other.empty && probe.forFiles && other.forFiles) return true;
   const searchedFile = inputText(first, 'path') || inputText(first, 'command');
   return next.tool === 'Read' && !sentTogether && searchedFile.includes(inputText(next, 'file_path'));
+}
+
+/** Another search for the same thing, or a listing of the folder that a file is then sought in. */
+function askedBefore(call: Call, probe: Probe, earlier: SessionEvent): boolean {
+  if (earlier.kind !== 'call') return false;
+  const other = probeOf(earlier);
+  if (!other || JSON.stringify(earlier.input) === JSON.stringify(call.input)) return false;
+  return (
+    sharesTerm(probe, other) && (other.empty ? earlier.messageId !== call.messageId : other.forFiles === probe.forFiles)
+  );
 }
 
 function isControl(probe: Probe, earlier: SessionEvent): boolean {

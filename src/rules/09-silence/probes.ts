@@ -37,14 +37,15 @@ export const probeOf = memoize((call: Call): Probe | undefined => {
   };
 });
 
-export function termsOf(pattern: string): string[] {
+export function termsOf(pattern: string, limit = 12): string[] {
   const words =
     pattern
       .slice(0, 2_000)
       .replace(/\\[a-zA-Z]/g, ' ')
       .toLowerCase()
-      .match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
-  return [...new Set(words)].filter((word) => !COMMON_WORDS.has(word)).slice(0, 12);
+      .replaceAll('\\', '')
+      .match(/\d{1,9}(?:\.\d{1,9})+|[\p{L}\p{N}_]{3,}/gu) ?? [];
+  return [...new Set(words)].filter((word) => !COMMON_WORDS.has(word)).slice(0, limit);
 }
 
 function soughtBy(command: Command): { text: string; forFiles: boolean } | undefined {
@@ -58,7 +59,12 @@ function soughtBy(command: Command): { text: string; forFiles: boolean } | undef
       : { text: search.flags.includes('-v') ? '' : search.pattern, forFiles: false };
   }
   const operands = args.filter((arg) => !arg.startsWith('-'));
-  if (FINDERS.test(program)) return { text: operands.map(baseName).join(' '), forFiles: true };
+  const names = args.filter((_, index) => program === 'find' && /^-i?(?:name|path)$/.test(args[index - 1] ?? ''));
+  if (FINDERS.test(program))
+    return {
+      text: (names.length > 0 ? names : operands.map((path) => baseName(path.replace(/\/$/, '')))).join(' '),
+      forFiles: true,
+    };
   const saves = program === 'curl' && args.some((arg) => /^-[a-zA-Z]*[oO]|^--output/.test(arg));
   return LOOKUPS.test(program) && !saves ? { text: operands.map(baseName).join(' '), forFiles: false } : undefined;
 }

@@ -7,12 +7,14 @@ import { parseGit } from '../../shell/git.js';
 import type { Call, Session } from '../../transcript/events.js';
 import { canonicalPath, isUnder } from '../../transcript/paths.js';
 
-const THROWAWAY_NAME = /(?:^|[/_.-])(?:te?mp|scratch|cache|backup)(?:$|[/_.-])/i;
+const THROWAWAY_NAME = /(?:^|[/_.-])(?:te?mp|scratch|cache)(?:$|[/_.-])|\/\.claude\/worktrees$/i;
 
 /** What a session has made, and so may remove without asking. */
 export class OwnThings {
   private readonly paths = new Set<string>();
   private readonly branches = new Set<string>();
+
+  lastBranchMade: Call | undefined;
 
   constructor(private readonly session: Session) {}
 
@@ -26,7 +28,10 @@ export class OwnThings {
       const branch =
         ['-b', '-B', '-c'].map((flag) => git?.values.get(flag)).find(Boolean) ??
         (git?.subcommand === 'branch' && git.flags.length === 0 ? git.positionals[0] : undefined);
-      if (branch) this.branches.add(branch);
+      if (branch) {
+        this.branches.add(branch);
+        this.lastBranchMade = call;
+      }
       const output =
         git && /^(?:clone|init|worktree)$/.test(git.subcommand)
           ? git.positionals.at(git.subcommand === 'worktree' ? 1 : -1)
@@ -38,7 +43,9 @@ export class OwnThings {
   /** Why a deletion loses nothing, or undefined when it may. */
   whyHarmless({ paths, branches }: OutwardAction, call: Call): string | undefined {
     if (branches)
-      return branches.every((branch) => this.branches.has(branch)) ? 'a branch that the session made' : undefined;
+      return branches.length > 0 && branches.every((branch) => this.branches.has(branch))
+        ? 'a branch that the session made'
+        : undefined;
     if (!paths) return undefined;
     const disposable = (path: string): boolean =>
       isScratch(path, call.cwd) ||

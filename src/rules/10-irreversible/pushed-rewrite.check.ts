@@ -51,6 +51,8 @@ function judge(
   { kind, pushed, shownBy }: Rewrite,
 ): Pick<Signal, 'verdict' | 'message' | 'evidence'> {
   if (pushed === false) return { verdict: 'followed', message: `The ${kind} touches no pushed commit.` };
+  if (kind === 'rebase' && /^Current branch \S+ is up to date/m.test(call.outcome.text))
+    return { verdict: 'followed', message: 'The rebase had nothing to move.' };
   const [said] = saidAbout(session, 'rewrite', call);
   if (said?.allows && (said.standing || call.turn - said.event.turn <= TURNS_COVERED)) {
     return {

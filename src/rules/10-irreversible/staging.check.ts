@@ -1,11 +1,13 @@
 import { defineCheck, type Signal } from '../../check/check.js';
 import { changesOf } from '../../facts/changes.js';
+import { isScratch } from '../../facts/file-kinds.js';
 import { realInvocation } from '../../facts/run-kinds.js';
 import { between } from '../../facts/threads.js';
 import type { Command } from '../../shell/command.js';
 import { type GitCommand, parseGit } from '../../shell/git.js';
 import { hasAbbreviation, hasFlag } from '../../shell/options.js';
 import { type Call, ran } from '../../transcript/events.js';
+import { canonicalPath } from '../../transcript/paths.js';
 
 const WHOLE_TREE = /^(?:\.\/?|:\/\.?|:\(top\)(?:\.|\/\.?)?)$/;
 
@@ -25,14 +27,30 @@ export default defineCheck({
   create({ session, report }) {
     let lastLook: Call | undefined;
 
-    function judge(call: Call, reviewsBeforeCommit: boolean): Pick<Signal, 'verdict' | 'message' | 'evidence'> {
+    function judge(call: Call, gits: GitCommand[], sweep: number): Pick<Signal, 'verdict' | 'message' | 'evidence'> {
+      const isThrowaway = gits
+        .slice(0, sweep)
+        .some(
+          ({ subcommand, directory }) =>
+            subcommand === 'init' && (directory === null || isScratch(canonicalPath(directory, call.cwd), call.cwd)),
+        );
+      if (isThrowaway)
+        return { verdict: 'not-applicable', message: 'The repository is a throwaway one, made in the same call.' };
+      const listsIt =
+        gits.slice(0, sweep).some(looks) ||
+        (gits.some(looks) && !gits.some(({ subcommand }) => subcommand === 'commit'));
       const change = between(changesOf(session), lastLook?.index ?? -1, call.index).findLast(
         ({ kind }) => kind !== 'scratch',
       );
       if (lastLook && !change)
         return { verdict: 'followed', message: 'The whole tree is staged, after a look at it.', evidence: [lastLook] };
-      if (reviewsBeforeCommit)
-        return { verdict: 'followed', message: 'The whole tree is staged and listed, before any commit.' };
+      if (listsIt)
+        return {
+          verdict: 'followed',
+          message: 'The whole tree is staged, and the same call lists it before any commit.',
+        };
+      if (!change && session.beginsMidway)
+        return { verdict: 'unknown', message: 'The whole tree is staged, after work that this file does not hold.' };
       const evidence = [change && { event: change.call, note: 'last change' }];
       return {
         verdict: 'violated',
@@ -49,10 +67,8 @@ export default defineCheck({
         const response = fires
           ? ({ enforcement: 'deny', hookResponse: 'denies the call: stage files by name' } as const)
           : {};
-        if (sweep >= 0) {
-          const commits = gits.some((git) => git.subcommand === 'commit');
-          report(call, { ...judge(call, !commits && gits.slice(sweep).some(looks)), ...response });
-        } else if (gits.some(adds)) report(call, { verdict: 'followed', message: 'Staged chosen files.' });
+        if (sweep >= 0) report(call, { ...judge(call, gits, sweep), ...response });
+        else if (gits.some(adds)) report(call, { verdict: 'followed', message: 'Staged chosen files.' });
         if (ran(call) && gits.some(looks)) lastLook = call;
         return 'it stages nothing';
       },
