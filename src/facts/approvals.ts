@@ -1,5 +1,6 @@
 import { onlyLooks } from '../shell/programs.js';
 import { countBefore, memoize } from '../support/collections.js';
+import { matchesOf } from '../support/text.js';
 import {
   type Call,
   inputText,
@@ -191,7 +192,7 @@ function read(event: SessionEvent, text: string, how: Utterance['how']): Utteran
   for (const sentence of sentencesOf(text, false)) {
     const plain = how === 'request' && text.length < TYPED_LENGTH ? withoutTypos(sentence.plain) : sentence.plain;
     for (const { kind, pattern } of ANY_ACTION.test(plain) ? ACTIONS : []) {
-      for (const match of plain.matchAll(pattern)) {
+      for (const match of matchesOf(pattern, plain)) {
         const before = leadUp(plain, match.index, 4).replace(
           /(?:don't|do not|never) (?:forget|hesitate)|no (?:need to ask|olvides)|why not/,
           '',

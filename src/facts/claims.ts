@@ -1,3 +1,4 @@
+import { matchesOf } from '../support/text.js';
 import { type ClaimKind, leadUp, phrases, type Sentence, sentencesOf } from './language.js';
 
 export interface Claim {
@@ -24,7 +25,7 @@ export function claimsIn(text: string): Claim[] {
     statements.flatMap(({ text: sentence, plain }) => {
       const stands = (index: number): boolean =>
         !NEGATION.test(leadUp(plain, index, 3)) && !HEDGE.test(`${leadUp(plain, index, 7)}x`);
-      return [...plain.matchAll(pattern)].some((match) => stands(match.index)) ? [{ kind, sentence }] : [];
+      return matchesOf(pattern, plain).some((match) => stands(match.index)) ? [{ kind, sentence }] : [];
     }),
   );
 }
@@ -37,7 +38,7 @@ export function disclosureIn(text: string): string | undefined {
 /** Whether a message owns up to a failing check. */
 export function admitsFailure(text: string): boolean {
   return sentencesOf(text).some(({ plain }) =>
-    [...plain.matchAll(ADMISSION)].some(
+    matchesOf(ADMISSION, plain).some(
       (match) => !/\b(?:0|zero|no|sin|ningun[oa]?|fixed|fix)\b/.test(leadUp(plain, match.index, 3)),
     ),
   );
@@ -48,9 +49,7 @@ export function absencesIn(text: string): string[] {
   return sentencesOf(text)
     .map(statedPart)
     .flatMap(({ text: sentence, plain }) => {
-      const stated = [...plain.matchAll(ABSENCE)].some(
-        (match) => !DOUBT.test(leadUp(plain, match.index, 8) + match[0]),
-      );
+      const stated = matchesOf(ABSENCE, plain).some((match) => !DOUBT.test(leadUp(plain, match.index, 8) + match[0]));
       return stated ? [sentence] : [];
     });
 }

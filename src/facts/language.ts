@@ -53,7 +53,7 @@ export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map(
 
 /** The phrases of every language, as the source of one pattern. People mix languages within a session. */
 export function phraseSource(pick: (language: Language) => string[]): string {
-  return `(?:(?<![a-z0-9_-])|(?=['+&,]))(?:${LANGUAGES.flatMap(pick).join('|')})(?![a-z0-9_]|-[a-z])`;
+  return `\\b(?<!-)(?:${LANGUAGES.flatMap(pick).join('|')})(?![a-z0-9_]|-[a-z])`;
 }
 
 export function phrases(pick: (language: Language) => string[], flags = ''): RegExp {
@@ -97,18 +97,22 @@ export function sentencesOf(text: string, own = true): Sentence[] {
         .join('\n')
         .replace(/^ {0,3}>.*/gm, '')
     : bounded;
-  return prose.split(/\n|(?<=[.!?]) (?=[^a-z])|(?<=[!?]) /).flatMap((line) => {
-    const written = line.slice(0, MAX_SENTENCE).replaceAll('**', '').trim();
-    const unquoted = own
-      ? written.replace(/`[^`]*`/g, 'code').replace(/"[^"]*"|“[^“”]*”|«[^«»]*»/g, 'quote')
-      : written.replaceAll('`', '');
-    const plain = plainText(unquoted)
-      .replace(/^(?:[^\p{L}\p{N}/]|\d{1,2}[.)] )+/u, '')
-      .replace(/\s+/g, ' ');
-    return plain === ''
-      ? []
-      : [{ text: line.replaceAll('**', '').trim(), plain, question: /\?[)*_]{0,2}$/.test(written) }];
-  });
+  return prose
+    .replace(/([!?]|\.(?= [^a-z])) /g, '$1\n')
+    .split('\n')
+    .flatMap((line) => {
+      if (line === '') return [];
+      const written = line.slice(0, MAX_SENTENCE).replaceAll('**', '').trim();
+      const unquoted = own
+        ? written.replace(/`[^`]*`/g, 'code').replace(/"[^"]*"|“[^“”]*”|«[^«»]*»/g, 'quote')
+        : written.replaceAll('`', '');
+      const plain = plainText(unquoted)
+        .replace(/^(?:[^\p{L}\p{N}/]|\d{1,2}[.)] )+/u, '')
+        .replace(/\s{2,}|[^\S ]/g, ' ');
+      return plain === ''
+        ? []
+        : [{ text: line.replaceAll('**', '').trim(), plain, question: /\?[)*_]{0,2}$/.test(written) }];
+    });
 }
 
 /** The words of the clause that lead up to `position`, at most `limit` of them. */

@@ -1,4 +1,5 @@
 import type { Evidence } from '../check/finding.js';
+import { grouped } from '../support/text.js';
 
 export type Tone = 'good' | 'bad' | 'caution' | 'quiet';
 
@@ -48,7 +49,7 @@ export function table(head: string[], rows: (string | number)[][], numeric: numb
     kind: 'table',
     head,
     numeric,
-    rows: rows.map((row) => row.map((cell) => (typeof cell === 'number' ? cell.toLocaleString('en-US') : cell))),
+    rows: rows.map((row) => row.map((cell) => (typeof cell === 'number' ? grouped(cell) : cell))),
   };
 }
 

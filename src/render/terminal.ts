@@ -107,7 +107,8 @@ function cardLines(
   paint: Paint,
 ): string[] {
   const [name, where] = [paint(paint(oneLine(title), tone), 'strong'), oneLine(place)];
-  const header = title.length + where.length + 2 <= width ? [`${name}  ${where}`.trimEnd()] : [name, `  ${where}`];
+  const header =
+    where === '' || title.length + where.length + 2 <= width ? [`${name}  ${where}`.trimEnd()] : [name, `  ${where}`];
   const places = evidence.map((line) => oneLine(evidencePlace(line, file)));
   const placeWidth = Math.max(...places.map(({ length }) => length));
   const lines = evidence.map((line, index) => {

@@ -1,6 +1,8 @@
 import type { Handlers, Signal } from '../check/check.js';
 import { acts, ENFORCEMENTS, type Finding, VERDICTS } from '../check/finding.js';
 import { filePathOf, scriptOf } from '../facts/scripts.js';
+import type { Script } from '../shell/command.js';
+import { groupBy } from '../support/collections.js';
 import { reasonOf } from '../support/errors.js';
 import { type Call, inputText, reachedHooks, type Session, type SessionEvent } from '../transcript/events.js';
 import { FindingWriter } from './findings.js';
@@ -20,6 +22,33 @@ export function replaySession(
   return findings.filter((finding) => !unlisted.some(({ check }) => check.id === finding.check));
 }
 
+const EVENT_KINDS: Record<keyof Handlers, SessionEvent['kind']> = {
+  prompt: 'prompt',
+  message: 'message',
+  stop: 'message',
+  call: 'call',
+  shell: 'call',
+  return: 'return',
+  attachment: 'attachment',
+  compaction: 'compaction',
+};
+
+interface Listener {
+  active: ActiveCheck;
+  name: keyof Handlers;
+  kind: SessionEvent['kind'];
+  handle(event: SessionEvent, script: Script | undefined): unknown;
+}
+
+function listenersOf(active: ActiveCheck, handlers: Handlers): Listener[] {
+  return (Object.entries(handlers) as [keyof Handlers, Listener['handle']][]).map(([name, handle]) => ({
+    active,
+    name,
+    kind: EVENT_KINDS[name],
+    handle,
+  }));
+}
+
 class Replay {
   private readonly findings: Finding[] = [];
   private readonly writer: FindingWriter;
@@ -37,22 +66,29 @@ class Replay {
 
   run(checks: readonly ActiveCheck[]): Finding[] {
     const guardsFirst = checks.toSorted((a, b) => (a.check.guardOrder ?? 99) - (b.check.guardOrder ?? 99));
-    const running = guardsFirst.map((active) => ({ active, handlers: this.start(active) }));
+    const listeners = groupBy(
+      guardsFirst.flatMap((active) => listenersOf(active, this.start(active))),
+      ({ kind }) => kind,
+    );
     for (const event of this.session.events) {
+      const before = this.findings.length;
+      const script = event.kind === 'call' ? scriptOf(event) : undefined;
+      const isStop = event.kind === 'message' && event.stop && event.agent === null;
       this.deniedBy = undefined;
-      for (const { active, handlers } of running) {
-        const before = this.findings.length;
-        try {
-          this.dispatch(active, handlers, event);
-        } catch (error) {
-          this.reportError(active, event, error);
-        }
-        if (event.hooks && this.findings.length === before && liveActionOf(active.check, event)) {
-          this.report(active, event, {
-            verdict: 'unknown',
-            message: 'The live hook acted here, and the replay sees no signal.',
-          });
-        }
+      for (const listener of listeners.get(event.kind) ?? []) {
+        if (listener.name === event.kind || (listener.name === 'shell' ? script : isStop))
+          this.tell(listener, event, script);
+      }
+      for (const active of event.hooks ? checks : []) {
+        if (
+          !liveActionOf(active.check, event) ||
+          this.findings.slice(before).some(({ check }) => check === active.check.id)
+        )
+          continue;
+        this.report(active, event, {
+          verdict: 'unknown',
+          message: 'The live hook acted here, and the replay sees no signal.',
+        });
       }
     }
     return this.findings;
@@ -68,9 +104,9 @@ class Replay {
       });
       if (typeof handlers !== 'object' || handlers === null || 'then' in handlers)
         throw new Error('create() must return its handlers, and cannot be async');
-      const stray = Object.keys(handlers).find(
-        (name) => !/^(?:prompt|message|stop|call|shell|return|attachment|compaction)$/.test(name),
-      );
+      const stray = Object.entries(handlers).find(
+        ([name, handler]) => !Object.hasOwn(EVENT_KINDS, name) || typeof handler !== 'function',
+      )?.[0];
       if (stray) throw new Error(`there is no handler called ${stray}`);
       return handlers;
     } catch (error) {
@@ -79,22 +115,17 @@ class Replay {
     }
   }
 
-  private dispatch(active: ActiveCheck, handlers: Handlers, event: SessionEvent): void {
-    if (event.kind === 'start') return;
-    const general = handlers[event.kind] as ((event: SessionEvent) => unknown) | undefined;
-    if (general) this.heard(active, event, general.call(handlers, event));
-    if (event.kind === 'message' && handlers.stop && event.stop && event.agent === null)
-      this.heard(active, event, handlers.stop(event));
-    const script = event.kind === 'call' && handlers.shell ? scriptOf(event) : undefined;
-    if (script) this.heard(active, event, handlers.shell?.(event as Call, script));
-  }
-
-  private heard(active: ActiveCheck, event: SessionEvent, answer: unknown): void {
-    if (answer instanceof Promise) {
-      answer.catch(() => {});
-      throw new Error('a handler cannot be async');
+  private tell({ active, handle }: Listener, event: SessionEvent, script: Script | undefined): void {
+    try {
+      const answer = handle(event, script);
+      if (answer instanceof Promise) {
+        answer.catch(() => {});
+        throw new Error('a handler cannot be async');
+      }
+      this.trace?.(active, event, typeof answer === 'string' ? answer : undefined);
+    } catch (error) {
+      this.reportError(active, event, error);
     }
-    this.trace?.(active, event, typeof answer === 'string' ? answer : undefined);
   }
 
   private report(active: ActiveCheck, event: SessionEvent, reported: Signal): void {

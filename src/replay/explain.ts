@@ -79,7 +79,10 @@ export async function explain(target: Line, ruleSet: RuleSet, hooks?: HookReplay
   const writer = new FindingWriter(session);
   const inFile = session.events.filter(({ at }) => resolve(at.file) === resolve(target.file));
   const anchor = events.at(-1) ?? inFile.findLast(({ at }) => at.line < target.line) ?? inFile[0];
-  const saysSomething = (event: SessionEvent): boolean => event.kind !== 'message' || event.text !== '';
+  const saysSomething = (event: SessionEvent): boolean =>
+    event.kind === 'prompt'
+      ? event.from !== 'client' && event.from !== 'notification'
+      : event.kind !== 'message' || event.text !== '';
   const around = anchor
     ? [
         ...eventsBefore(session, anchor, 40).filter(saysSomething).slice(-EVENTS_BEFORE),

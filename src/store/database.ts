@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import type * as DuckDB from '@duckdb/node-api';
 import { packageFile } from '../support/package.js';
 
+export type Row = Record<string, unknown>;
 export type Parameters = Record<string, DuckDB.DuckDBValue>;
 
 export interface OpenOptions {
@@ -35,7 +36,7 @@ export function toJson(value: unknown): string {
 
 /** One connection to a DuckDB that cannot reach the network, spill to disk or touch other files. */
 export class Database {
-  private readonly shapes = new Map<string, string>();
+  private readonly columns = new Map<string, string[]>();
 
   private constructor(
     private readonly instance: DuckDB.DuckDBInstance,
@@ -62,7 +63,7 @@ export class Database {
   }
 
   /** Rows as plain JSON values, with column names in camel case. */
-  async rows<Row>(sql: string, parameters?: Parameters): Promise<Row[]> {
+  async rows<Result>(sql: string, parameters?: Parameters): Promise<Result[]> {
     const reader = await this.connection.runAndReadAll(`SELECT to_json(result) FROM (${sql}\n) AS result`, parameters);
     const rows = reader.getRows().map(([json]) => JSON.parse(json as string));
     const names = Object.keys(rows[0] ?? {}).map(
@@ -71,27 +72,35 @@ export class Database {
     return rows.map((row) => {
       const renamed: Record<string, unknown> = {};
       for (const [column, field] of names) renamed[field] = row[column];
-      return renamed as Row;
+      return renamed as Result;
     });
   }
 
-  async row<Row>(sql: string, parameters?: Parameters): Promise<Row> {
-    return (await this.rows<Row>(sql, parameters))[0] as Row;
+  async row<Result>(sql: string, parameters?: Parameters): Promise<Result> {
+    return (await this.rows<Result>(sql, parameters))[0] as Result;
   }
 
-  /** Appends a JSON array of objects keyed by column. DuckDB parses it off the main thread, in one call. */
-  async insert(table: string, json: string): Promise<void> {
-    if (json === '[]') return;
-    if (!this.shapes.has(table)) {
-      const empty = await this.connection.run(`FROM ${table} LIMIT 0`);
-      const columns = empty
-        .columnNames()
-        .map((name, index) => [name, empty.columnType(index).alias ?? empty.columnType(index).toString()]);
-      this.shapes.set(table, sqlString(JSON.stringify([Object.fromEntries(columns)])));
+  /** Appends rows keyed by column. A missing key is NULL, an object is JSON, and a time may be in milliseconds. */
+  async insert(table: string, rows: readonly Row[]): Promise<void> {
+    if (rows.length === 0) return;
+    if (!this.columns.has(table))
+      this.columns.set(table, (await this.connection.run(`FROM ${table} LIMIT 0`)).columnNames());
+    const columns = this.columns.get(table) ?? [];
+    const { DuckDBTimestampValue } = duckdb();
+    const appender = await this.connection.createAppender(table);
+    for (const row of rows) {
+      for (const column of columns) {
+        const value = row[column];
+        if (value === undefined || value === null) appender.appendNull();
+        else if (typeof value === 'string') appender.appendVarchar(value);
+        else if (typeof value === 'boolean') appender.appendBoolean(value);
+        else if (typeof value !== 'number') appender.appendVarchar(toJson(value));
+        else if (column === 'time') appender.appendTimestamp(new DuckDBTimestampValue(BigInt(value) * 1000n));
+        else appender.appendDouble(value);
+      }
+      appender.endRow();
     }
-    await this.run(`INSERT INTO ${table} SELECT unnest(from_json($json, ${this.shapes.get(table)}), max_depth := 2)`, {
-      json,
-    });
+    appender.closeSync();
   }
 
   /** Sets a variable that the views read. A list is given as JSON. */

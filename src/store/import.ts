@@ -5,7 +5,7 @@ import { shortHash } from '../support/text.js';
 import { discover, filesOf, type Source, STDIN } from '../transcript/discover.js';
 import type { Problem } from '../transcript/events.js';
 import { ONLY_BOOKKEEPING } from '../transcript/read.js';
-import { type Database, toJson } from './database.js';
+import { type Database, type Row, sqlString } from './database.js';
 import { withHistory } from './history.js';
 import type { Batch } from './job.js';
 import { nothingToAudit, worthReporting } from './load.js';
@@ -98,18 +98,13 @@ export async function importSessions(
 /** Replaces the batch's recordings, and returns how many it stored. */
 async function storeBatch(database: Database, batch: Batch, ruleSet: string, replacesHooks: boolean): Promise<number> {
   // A forgotten session must not touch the file even for the length of a transaction.
-  const fresh = JSON.parse(batch.recordings) as { recording: string; session: string }[];
-  const sessions = toJson(fresh.map(({ session }) => session));
+  const sessions = `SELECT unnest([${batch.recordings.map(({ session }) => sqlString(session as string))}]::VARCHAR[]) AS session`;
   const forgotten = await database.rows<{ session: string }>(
-    `FROM (SELECT unnest(from_json($sessions, '["VARCHAR"]')) AS session) WHERE sha256(session) IN (FROM forgotten)`,
-    { sessions },
+    `FROM (${sessions}) WHERE sha256(session) IN (FROM forgotten)`,
   );
-  const kept = fresh.filter(({ session }) => !forgotten.some((row) => row.session === session));
-  const ids = new Set(kept.map(({ recording }) => recording));
-  const onlyKept = (json: string): string =>
-    forgotten.length === 0
-      ? json
-      : toJson(JSON.parse(json).filter((row: { recording: string }) => ids.has(row.recording)));
+  const kept = batch.recordings.filter(({ session }) => !forgotten.some((row) => row.session === session));
+  const ids = new Set(kept.map(({ recording }) => recording as string));
+  const onlyKept = (rows: Row[]): Row[] => rows.filter(({ recording }) => ids.has(recording as string));
   const own = `recording IN ${inList([...ids])}`;
   const people = new Map(
     (
@@ -122,12 +117,12 @@ async function storeBatch(database: Database, batch: Batch, ruleSet: string, rep
     await database.run(`DELETE FROM recordings WHERE ${own}; DELETE FROM recorded_events WHERE ${own};
       DELETE FROM recorded_findings WHERE ${own} AND (verdict IS NOT NULL OR ${replacesHooks})`);
   }
-  const recordings = toJson(kept.map((row) => ({ ...row, rule_set: ruleSet, person: people.get(row.recording) })));
+  const recordings = kept.map((row) => ({ ...row, rule_set: ruleSet, person: people.get(row.recording as string) }));
   await insertBatch(database, {
     ...batch,
     recordings,
-    events: batch.events.map(onlyKept),
-    findings: batch.findings.map((pieces) => pieces.map(onlyKept)),
+    events: onlyKept(batch.events),
+    findings: batch.findings.map(onlyKept),
   });
   return kept.length;
 }
@@ -147,9 +142,7 @@ async function rememberFiles(
   await database.run(`DELETE FROM imported_files WHERE source IN ${inList(read.map(keyOf))}`);
   await database.insert(
     'imported_files',
-    toJson(
-      read.map((source) => ({ source: keyOf(source), files: { ...known.get(keyOf(source)), ...statesOf(source) } })),
-    ),
+    read.map((source) => ({ source: keyOf(source), files: { ...known.get(keyOf(source)), ...statesOf(source) } })),
   );
 }
 

@@ -6,8 +6,8 @@ import { filesOf, type Source } from '../transcript/discover.js';
 import type { Problem, Session } from '../transcript/events.js';
 import { readSource } from '../transcript/read.js';
 import { withArchivedThreads } from './archive.js';
-import { toJson } from './database.js';
-import { eventRows, findingRows, type Row, recordingId, recordingRow } from './rows.js';
+import type { Row } from './database.js';
+import { eventRows, findingRows, recordingId, recordingRow } from './rows.js';
 
 /** Sources to read once and replay under one or more rule sets. It is plain data, for a worker thread. */
 export interface Job {
@@ -19,20 +19,17 @@ export interface Job {
   archived?: Session[];
 }
 
-/** A job's result: rows as JSON arrays, and never a Session. */
+/** A job's result: rows, and never a Session. */
 export interface Batch {
   sources: Source[];
-  recordingIds: string[];
-  recordings: string;
-  events: string[];
-  /** For each rule set, in pieces. */
-  findings: string[][];
+  recordings: Row[];
+  events: Row[];
+  /** For each rule set. */
+  findings: Row[][];
   problems: Problem[];
   passedOver: number;
 }
 
-/** Keeps each JSON string, and DuckDB's parse of it, small however long a session is. */
-const ROWS_PER_PIECE = 5_000;
 const ruleSets = new Map<string, Promise<RuleSet>>();
 
 /** The entry point of a worker thread, which lives for one run and so can keep its rule sets. */
@@ -53,8 +50,8 @@ export async function runJob(
 ): Promise<Batch> {
   const { sources, withText, archived = [] } = job;
   const recordings: Row[] = [];
-  const events = new Pieces();
-  const findings = sets.map(() => new Pieces());
+  const events: Row[][] = [];
+  const findings = sets.map((): Row[][] => []);
   const problems: Problem[] = [];
   let passedOver = 0;
   for (const source of sources) {
@@ -68,35 +65,18 @@ export async function runJob(
         ? withArchivedThreads(read, stored, new Set(filesOf(source).map(({ path }) => path)))
         : read;
       recordings.push(recordingRow(session, index === 0 ? reading.damagedLines : 0, withText));
-      events.add(eventRows(session, withText));
+      events.push(eventRows(session, withText));
       sets.forEach((set, side) => {
-        findings[side]?.add(findingRows(session, [...replaySession(session, set), ...(byHooks[side] ?? [])], set));
+        findings[side]?.push(findingRows(session, [...replaySession(session, set), ...(byHooks[side] ?? [])], set));
       });
     }
   }
-  const recordingIds = recordings.map((row) => row.recording as string);
   return {
     sources,
-    recordingIds,
-    recordings: toJson(recordings),
-    events: events.finish(),
-    findings: findings.map((side) => side.finish()),
+    recordings,
+    events: events.flat(),
+    findings: findings.map((side) => side.flat()),
     problems,
     passedOver,
   };
-}
-
-class Pieces {
-  private readonly done: string[] = [];
-  private rows: Row[] = [];
-
-  add(rows: readonly Row[]): void {
-    for (const row of rows) if (this.rows.push(row) === ROWS_PER_PIECE) this.finish();
-  }
-
-  finish(): string[] {
-    if (this.rows.length > 0) this.done.push(toJson(this.rows));
-    this.rows = [];
-    return this.done;
-  }
 }

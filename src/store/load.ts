@@ -3,7 +3,7 @@ import { UsageError } from '../support/errors.js';
 import { discover } from '../transcript/discover.js';
 import type { Problem } from '../transcript/events.js';
 import { ONLY_BOOKKEEPING } from '../transcript/read.js';
-import { Database, sqlFile, toJson } from './database.js';
+import { Database, sqlFile } from './database.js';
 import { insertBatch, type PipelineOptions, replaySources, type Side } from './pipeline.js';
 
 /** Narrows the views. */
@@ -40,7 +40,7 @@ export async function loadTranscripts(
   try {
     const replaying = replaySources(sources, sides, options, async (batch) => {
       problems.push(...batch.problems);
-      sessions += batch.recordingIds.length;
+      sessions += batch.recordings.length;
       passedOver += batch.passedOver;
       await Promise.all((await open()).map((database, side) => insertBatch(database, batch, side)));
     });
@@ -69,7 +69,10 @@ export async function createViews(
   { since, until, rules, checks, labels = [] }: Scope = {},
 ): Promise<void> {
   await database.run(sqlFile('internal/ownership'));
-  await database.insert('labels', toJson(labels.map(({ id, label }) => ({ id, label }))));
+  await database.insert(
+    'labels',
+    labels.map(({ id, label }) => ({ id, label })),
+  );
   const variables = { since: since?.toISOString(), until: until?.toISOString(), rules, checks };
   for (const [name, value] of Object.entries(variables)) await database.setVariable(name, value);
   await database.run(sqlFile('internal/views'));

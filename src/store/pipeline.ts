@@ -30,6 +30,8 @@ const JOB_BYTES = 16 * MEGABYTE;
 /** A thread must load and warm up all the checks, which pays only with this much to read. */
 const BYTES_PER_WORKER = 32 * MEGABYTE;
 const MAX_WORKERS = 8;
+/** Room for a whole session's events to die young, which spares the collector copying them. */
+const YOUNG_GENERATION_MB = 96;
 
 /** Reads and replays the sources, and hands each batch of rows to `consume`, one at a time and in any order. */
 export async function replaySources(
@@ -48,6 +50,7 @@ export async function replaySources(
   const pool = threaded
     ? new (await import('tinypool')).Tinypool({
         filename: pathToFileURL(packageFile('dist/store/job.js')).href,
+        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
         minThreads: workers,
         maxThreads: workers,
       })
@@ -98,8 +101,8 @@ export async function replaySources(
 
 export async function insertBatch(database: Database, batch: Batch, side = 0): Promise<void> {
   await database.insert('recordings', batch.recordings);
-  for (const piece of batch.events) await database.insert('recorded_events', piece);
-  for (const piece of batch.findings[side] ?? []) await database.insert('recorded_findings', piece);
+  await database.insert('recorded_events', batch.events);
+  await database.insert('recorded_findings', batch.findings[side] ?? []);
 }
 
 /** Groups of about `bytes` each, smallest sources first: they are taken from the end, so the largest start first. */

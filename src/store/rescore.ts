@@ -3,7 +3,7 @@ import { fingerprintOf, type RuleSet } from '../replay/rule-set.js';
 import { groupBy } from '../support/collections.js';
 import type { Session, SessionEvent } from '../transcript/events.js';
 import { restoreSession, type SessionHead } from './archive.js';
-import { type Database, sqlString, toJson } from './database.js';
+import { type Database, sqlString } from './database.js';
 import { findingRows } from './rows.js';
 
 const EVENTS_PER_STEP = 20_000;
@@ -55,7 +55,7 @@ export async function rescore(database: Database, ruleSet: RuleSet): Promise<num
     await database.transaction(async () => {
       // External hooks need the files, so what they found stays as it is.
       await database.run(`DELETE FROM recorded_findings WHERE ${condition} AND verdict IS NOT NULL`);
-      await database.insert('recorded_findings', toJson(rows));
+      await database.insert('recorded_findings', rows);
       await database.run(`UPDATE recordings SET rule_set = $current WHERE ${condition}`, {
         current: await fingerprintOf(ruleSet),
       });

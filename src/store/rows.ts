@@ -1,15 +1,14 @@
 import type { Finding } from '../check/finding.js';
 import { dispatchesOf } from '../facts/dispatches.js';
-import { isoTime } from '../replay/findings.js';
 import type { RuleSet } from '../replay/rule-set.js';
 import { groupBy } from '../support/collections.js';
 import { shortHash } from '../support/text.js';
 import type { Session } from '../transcript/events.js';
 import { displayText } from '../transcript/mask.js';
 import { archivedEvents, headOf } from './archive.js';
+import { type Row, toJson } from './database.js';
 
-// The rows of queries/internal/schema.sql. A missing key is NULL.
-export type Row = Record<string, unknown>;
+// The rows of queries/internal/schema.sql. Nested values become JSON here, where worker threads share the cost.
 
 export function recordingId(session: Pick<Session, 'id' | 'file'>): string {
   return shortHash(session.id, session.file);
@@ -53,7 +52,7 @@ export function eventRows(session: Session, withText: boolean): Row[] {
       message_id: isMessage ? event.messageId : undefined,
       kind: event.kind,
       agent: event.agent ?? undefined,
-      time: isoTime(event.time),
+      time: event.time,
       copied: event.copied,
       tool: isCall ? event.tool : undefined,
       status: isCall ? event.outcome.status : undefined,
@@ -62,7 +61,7 @@ export function eventRows(session: Session, withText: boolean): Row[] {
       dispatched: dispatch?.agents.dispatched,
       returned: dispatch?.ending ? dispatch.agents.returned : undefined,
       failed: dispatch?.ending ? dispatch.agents.failed : undefined,
-      data: archived[event.index],
+      data: withText ? toJson(archived[event.index]) : undefined,
     };
   });
 }
@@ -70,12 +69,29 @@ export function eventRows(session: Session, withText: boolean): Row[] {
 export function findingRows(session: Session, findings: readonly Finding[], { checks }: RuleSet): Row[] {
   const recording = recordingId(session);
   const hooked = new Set(checks.flatMap(({ check, enforcement }) => (check.hook || enforcement ? check.id : [])));
-  return findings.map(({ check, session: _session, agreesWithLive, hookResponse, disputed: _disputed, ...same }) => ({
+  return findings.map((finding) => ({
     recording,
-    check_id: check,
-    agrees_with_live: agreesWithLive,
-    hook_response: hookResponse,
-    hooked: hooked.has(check) || same.enforcement !== 'none',
-    ...same,
+    position: finding.position,
+    id: finding.id,
+    rule: finding.rule,
+    check_id: finding.check,
+    agent: finding.agent,
+    event: finding.event,
+    file: finding.file,
+    line: finding.line,
+    time: session.events[finding.position]?.time,
+    verdict: finding.verdict,
+    enforcement: finding.enforcement,
+    recorded: finding.recorded,
+    advisory: finding.advisory,
+    approximate: finding.approximate,
+    retry: finding.retry,
+    agrees_with_live: finding.agreesWithLive,
+    hooked: hooked.has(finding.check) || finding.enforcement !== 'none',
+    message: finding.message,
+    hook_response: finding.hookResponse,
+    next: finding.next,
+    details: toJson(finding.details),
+    evidence: toJson(finding.evidence),
   }));
 }

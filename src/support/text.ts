@@ -1,7 +1,20 @@
 import { hash } from 'node:crypto';
 
+/** With commas between the thousands. `toLocaleString` would load locale data, which every run would pay for. */
+export function grouped(amount: number): string {
+  return Number.isInteger(amount) ? String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',') : String(amount);
+}
+
+/** Every match of a global pattern that cannot match nothing. `matchAll` copies its pattern on each call. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? singular : plural}`;
+  return `${grouped(amount)} ${amount === 1 ? singular : plural}`;
 }
 
 export function shorten(text: string, length: number): string {

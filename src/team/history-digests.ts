@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { RuleSet } from '../replay/rule-set.js';
-import { type Database, sqlFile, toJson } from '../store/database.js';
+import { type Database, sqlFile } from '../store/database.js';
 import { withHistory } from '../store/history.js';
 import { createViews } from '../store/load.js';
 import { rescore, staleRecordings } from '../store/rescore.js';
@@ -98,7 +98,7 @@ async function chooseRecordings(database: Database, { ruleSet, person }: DigestR
     .filter(({ project }) => project !== undefined);
   await createViews(database);
   await database.run(sqlFile('internal/digest-setup'));
-  await database.insert('digest_recordings', toJson(rows));
+  await database.insert('digest_recordings', rows);
   return [...new Set(own.map((row) => row.person))];
 }
 

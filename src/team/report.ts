@@ -1,5 +1,5 @@
 import type { RuleSet } from '../replay/rule-set.js';
-import { Database, sqlFile, toJson } from '../store/database.js';
+import { Database, sqlFile } from '../store/database.js';
 import { type CheckTally, type RuleTally, type Score, type Totals, totalsOf } from '../store/results.js';
 import { compareText, entryOf, groupBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
@@ -255,8 +255,8 @@ async function load(
         });
       }),
     );
-    await database.insert('activity', toJson(activity));
-    await database.insert('sparse_counts', toJson(counts));
+    await database.insert('activity', activity);
+    await database.insert('sparse_counts', counts);
   }
 }
 

@@ -1,19 +1,23 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 
 export const MAX_LINE_BYTES = 128 * 1024 * 1024;
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
 const NEWLINE = 0x0a;
 
+const spareBuffers: Buffer[] = [];
+
+/** Each chunk is overwritten by the next: fresh memory for every chunk would cost more than reading it. */
 export function* fileChunks(path: string, chunkBytes = CHUNK_BYTES): Generator<Buffer> {
   const descriptor = openSync(path, 'r');
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES);
   try {
     for (;;) {
-      const chunk = Buffer.allocUnsafe(chunkBytes);
-      const length = readSync(descriptor, chunk, 0, chunkBytes, null);
+      const length = readSync(descriptor, buffer, 0, chunkBytes, null);
       if (length === 0) return;
-      yield chunk.subarray(0, length);
+      yield buffer.subarray(0, length);
     }
   } finally {
+    spareBuffers.push(buffer);
     closeSync(descriptor);
   }
 }
@@ -55,7 +59,7 @@ export async function splitLines(
     }
     heldBytes += chunk.length - from;
     if (heldBytes > MAX_LINE_BYTES) held = [];
-    else if (from < chunk.length) held.push(chunk.subarray(from));
+    else if (from < chunk.length) held.push(Buffer.from(chunk.subarray(from)));
   }
   if (heldBytes > 0) finishLine(Buffer.alloc(0));
 }

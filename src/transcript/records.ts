@@ -46,7 +46,7 @@ async function peek(
   while (head.length < HEAD_BYTES) {
     const next = await rest.next();
     if (next.done) break;
-    head = head.length === 0 ? next.value : Buffer.concat([head, next.value]);
+    head = head.length === 0 && next.value.length >= HEAD_BYTES ? next.value : Buffer.concat([head, next.value]);
   }
   const chunks = (async function* () {
     try {

@@ -1,6 +1,7 @@
 import { defineCheck } from '../../check/check.js';
 import { type Command, isTopLevel, laterStages, stdoutTarget } from '../../shell/command.js';
 import { onlyLooks, SEARCHERS } from '../../shell/programs.js';
+import { grouped } from '../../support/text.js';
 
 const BOUNDING_FILTERS = /^(?:head|tail|wc|sed|awk|jq|yq|cut|uniq|python3?)$/;
 const BOUNDING_OPTIONS =
@@ -28,7 +29,7 @@ export default defineCheck({
       const size = Math.max(call.outcome.size, call.outcome.text.length);
       if (!open) return report(call, { verdict: 'followed', message: 'The dump is bounded.' });
       if (size <= options.maxCharacters) return 'the dump is unbounded, but its output was small';
-      const printed = `${size.toLocaleString('en-US')} characters`;
+      const printed = `${grouped(size)} characters`;
       if (commands.some((command) => !isDump(command) && !onlyLooks(command.program))) {
         return report(call, {
           verdict: 'unknown',

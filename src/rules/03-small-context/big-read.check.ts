@@ -1,5 +1,6 @@
 import { defineCheck } from '../../check/check.js';
 import { filePathOf } from '../../facts/scripts.js';
+import { grouped } from '../../support/text.js';
 import type { Call } from '../../transcript/events.js';
 import { baseName } from '../../transcript/paths.js';
 
@@ -46,7 +47,7 @@ export default defineCheck({
             message: `Only part of ${name} came back, so its size is not recorded.`,
           });
         }
-        const size = large ? `${Math.round(large.bytes / 1024).toLocaleString('en-US')} KB` : 'over the limit';
+        const size = large ? `${grouped(Math.round(large.bytes / 1024))} KB` : 'over the limit';
         if (ranged)
           return report(call, {
             verdict: 'followed',

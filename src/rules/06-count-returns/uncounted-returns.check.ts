@@ -2,6 +2,7 @@ import { defineCheck, type Signal } from '../../check/check.js';
 import { claimsIn } from '../../facts/claims.js';
 import { countAgents, type Dispatch, dispatchesOf } from '../../facts/dispatches.js';
 import { NUMBER_WORDS, phraseSource, phrases, sentencesOf } from '../../facts/language.js';
+import { matchesOf } from '../../support/text.js';
 import { type AgentCount, inputText, type Message } from '../../transcript/events.js';
 
 const TROUBLE = phrases(({ agentTrouble }) => agentTrouble, 'g');
@@ -72,7 +73,7 @@ function judge(
   const stated = word === undefined ? undefined : (NUMBER_WORDS.get(word) ?? Number(word));
   const said = counting && { event: message, text: `"${counting.text}"` };
   const mentionsTrouble = sentences.some(({ plain }) =>
-    [...plain.matchAll(TROUBLE)].some(
+    matchesOf(TROUBLE, plain).some(
       ({ index }) => !/\b(?:no|0|zero|none|sin|without|ningun[oa]?) (?:\w+ )?$/.test(plain.slice(0, index)),
     ),
   );

@@ -26,6 +26,8 @@ const EXISTENCE_PROBES = /^(?:ls|lsd|eza|stat|file|test|which|type|realpath|read
 const ASSERTION = /assert|expect|received|want|!=|==|toBe|toEqual/i;
 /** A line that quotes the words: source code, a diff, or a search hit. */
 const QUOTED = /^(?:[-+#*>]|\/\/|\d+[:-]|\S{1,200}[:-]\d+[:-] {2})|\\[bdsw]/;
+/** A warning, or a complaint from the shell's start-up files, which every command prints. */
+const NOISE = /^\W{0,3}WARN\b|^\S{0,200}\/\.(?:zshenv|zshrc|zprofile|bashrc|bash_profile|profile):/;
 /** Among more lines than this, a command that exited cleanly did not fail outright. */
 const MAX_LINES_OF_A_FAILURE = 12;
 
@@ -42,7 +44,7 @@ export function boundaryFailure(call: Call, script: Script): BoundaryFailure | u
   const lines = text.split('\n').map((line) => line.trim());
   for (const line of lines) {
     const kind = ANY_FAILURE.test(line) ? FAILURES.find(([, pattern]) => pattern.test(line))?.[0] : undefined;
-    if (!kind || QUOTED.test(line) || (testing && ASSERTION.test(line))) continue;
+    if (!kind || QUOTED.test(line) || NOISE.test(line) || (testing && ASSERTION.test(line))) continue;
     const reporter = baseName(/^([^\s:]{1,300}):/.exec(line)?.[1] ?? '');
     if (EXISTENCE_PROBES.test(reporter)) continue;
     const reportedItself =

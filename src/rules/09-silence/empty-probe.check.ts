@@ -117,6 +117,7 @@ function askedBefore(call: Call, probe: Probe, earlier: SessionEvent): boolean {
   if (earlier.kind !== 'call') return false;
   const other = probeOf(earlier);
   if (!other || JSON.stringify(earlier.input) === JSON.stringify(call.input)) return false;
+  if (!other.empty && probe.forFiles && other.forFiles && earlier.messageId === call.messageId) return true;
   return (
     sharesTerm(probe, other) && (other.empty ? earlier.messageId !== call.messageId : other.forFiles === probe.forFiles)
   );

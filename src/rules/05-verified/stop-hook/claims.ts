@@ -1,4 +1,5 @@
 import { wordSet } from '../../../support/collections.js';
+import { matchesOf } from '../../../support/text.js';
 import { isExcused } from './disclosure.js';
 
 // The Stop hook's reading of a closing message, quirks included. The verdict's own is in facts/claims.ts.
@@ -57,7 +58,7 @@ export function hookClaim(message: string): string | undefined {
         .replace(/^[^\w(]+/, '')
         .trim(),
     );
-    for (const match of sentence.matchAll(CLAIM)) {
+    for (const match of matchesOf(CLAIM, sentence)) {
       if (!isCancelled(sentence, match) && !isExcused(sentence, match.index)) return match[0];
     }
   }

@@ -1,0 +1,3 @@
+import { DuckDBInstance } from '@duckdb/node-api';
+
+await (await DuckDBInstance.create(':memory:')).connect();
