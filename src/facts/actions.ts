@@ -1,12 +1,12 @@
 import type { Command } from '../shell/command.js';
-import { isForcedPush, parseGit } from '../shell/git.js';
+import { isForcedPush } from '../shell/git.js';
 import { hasFlag, parseArguments } from '../shell/options.js';
 import { onlyLooks } from '../shell/programs.js';
 import { writesOf } from '../shell/writes.js';
 import { wordSet } from '../support/collections.js';
 import type { Call } from '../transcript/events.js';
 import type { ActionKind } from './language.js';
-import { realInvocation } from './run-kinds.js';
+import { realGit, realInvocation } from './run-kinds.js';
 import { pathIn, scriptOf } from './scripts.js';
 
 /** Something that reaches beyond the working tree, or cannot be taken back. */
@@ -85,7 +85,7 @@ function commandAction(call: Call, command: Command): OutwardAction | undefined 
   if (onlyLooks(command.program)) return undefined;
   const { program, args } = realInvocation(command);
   if (args.some((arg) => /^--(?:dry-?run|help|snapshot)\b|^-h$/.test(arg))) return undefined;
-  if (program === 'git') return gitAction({ ...command, program, args });
+  if (program === 'git') return gitAction(command);
   const parsed = parseArguments(args, VALUED);
   const words = [program, ...parsed.positionals.slice(0, 5).map((word) => word.slice(0, 80))].join(' ');
   const [, kind, label] = BY_WORDS.find(([pattern]) => pattern.test(words)) ?? [];
@@ -111,7 +111,7 @@ function commandAction(call: Call, command: Command): OutwardAction | undefined 
 }
 
 function gitAction(command: Command): OutwardAction | undefined {
-  const git = parseGit(command);
+  const git = realGit(command);
   const { text } = command;
   if (!git || hasFlag(git, '-n')) return undefined;
   if (git.subcommand === 'branch' && hasFlag(git, '-D'))

@@ -1,4 +1,5 @@
 import type { Command } from '../shell/command.js';
+import { type GitCommand, parseGit } from '../shell/git.js';
 import { SHELLS } from '../shell/inner.js';
 import { type Invocation, isPython, launched, onlyLooks, PACKAGE_MANAGERS, scriptWords } from '../shell/programs.js';
 import { wordSet } from '../support/collections.js';
@@ -54,6 +55,12 @@ export function realInvocation(command: Invocation): Invocation {
   else if (program === 'cross-env' || program === 'xcrun') start = args.findIndex((arg) => !/^-|=/.test(arg));
   const inner = args[start];
   return launched(inner === undefined ? command : { program: baseName(inner), args: args.slice(start + 1) });
+}
+
+/** A git command, also behind a proxy. */
+export function realGit(command: Command): GitCommand | undefined {
+  if (command.program === 'git' || !command.args.includes('git')) return parseGit(command);
+  return parseGit({ ...command, ...realInvocation(command) });
 }
 
 /** What kind of check a command is, if any. A formatter, `git status` and `git diff` are none. */

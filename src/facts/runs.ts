@@ -104,15 +104,15 @@ function resultOf(
   output: string,
   several: boolean,
 ): RunResult {
-  const said = outputSays(output);
   const piped = command.pipedTo !== null && !command.pipefail;
   const handled = command.orElse.some((handler) => !/^(?:exit|false|return)$/.test(handler.program));
   const statusHidden = piped || command.sequenced || handled || command.background;
-  if (kind === 'exercise') return exitedCleanly && said !== 'failed' ? 'passed' : 'unknown';
+  if (kind === 'exercise') return exitedCleanly && outputSays(output) !== 'failed' ? 'passed' : 'unknown';
   if (exitedCleanly && !statusHidden)
     return kind === 'test' && /(?<![\w.])[1-9]\d{0,5} (?:failed|failing)\b/.test(output) && !/\b0 fail/.test(output)
       ? 'failed'
       : 'passed';
+  const said = outputSays(output);
   if (said)
     return said === 'failed' || exitedCleanly || !isLastToRun(command, script) || statusHidden ? said : 'failed';
   if (!exitedCleanly) return isLastToRun(command, script) && !statusHidden && !several ? 'failed' : 'unknown';

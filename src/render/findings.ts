@@ -67,7 +67,7 @@ export function findingCard(finding: Finding, shownFile = finding.file): Card {
   };
 }
 
-/** What deserves a look, worst first. One of each check comes before any check's second, and later before earlier. */
+/** What deserves a look, worst first. One of each rule comes before any rule's second, and later before earlier. */
 export function worstFirst(findings: readonly Finding[]): Finding[] {
   const severity = ({ verdict, enforcement, advisory, disputed }: Finding): number => {
     if (enforcement === 'error' && verdict !== null) return 0;
@@ -77,8 +77,9 @@ export function worstFirst(findings: readonly Finding[]): Finding[] {
   const seen = new Map<string, number>();
   const ranked = findings.toReversed().flatMap((finding) => {
     if (severity(finding) === 9 || finding.retry) return [];
-    const repeat = seen.get(finding.check) ?? 0;
-    seen.set(finding.check, repeat + 1);
+    const group = `${severity(finding)} ${finding.rule ?? finding.check}`;
+    const repeat = seen.get(group) ?? 0;
+    seen.set(group, repeat + 1);
     return [{ finding, rank: [severity(finding), repeat, RULES_BY_HARM.indexOf(finding.rule ?? 0)] as const }];
   });
   return ranked

@@ -9,16 +9,20 @@ import { FindingWriter } from './findings.js';
 import { liveActionOf } from './live.js';
 import type { ActiveCheck, RuleSet } from './rule-set.js';
 
-/** Told of each check that looked at an event, with its reason when it saw no signal there. */
-export type Tracer = (check: ActiveCheck, event: SessionEvent, reason: string | undefined) => void;
+export interface ReplayOptions {
+  /** Told of each check that looked at an event, with its reason when it saw no signal there. */
+  trace?(check: ActiveCheck, event: SessionEvent, reason: string | undefined): void;
+  /** Leave out the message and evidence of findings that neither accuse nor interrupt. */
+  terse?: boolean;
+}
 
 /** Runs every check over a session in one pass. A check that throws gives `error` findings, and the rest go on. */
 export function replaySession(
   session: Session,
   { checks, unlisted }: Omit<RuleSet, 'spec'>,
-  trace?: Tracer,
+  options: ReplayOptions = {},
 ): Finding[] {
-  const findings = new Replay(session, trace).run([...checks, ...unlisted]);
+  const findings = new Replay(session, options).run([...checks, ...unlisted]);
   return findings.filter((finding) => !unlisted.some(({ check }) => check.id === finding.check));
 }
 
@@ -59,9 +63,9 @@ class Replay {
 
   constructor(
     private readonly session: Session,
-    private readonly trace: Tracer | undefined,
+    private readonly options: ReplayOptions,
   ) {
-    this.writer = new FindingWriter(session);
+    this.writer = new FindingWriter(session, options.terse);
   }
 
   run(checks: readonly ActiveCheck[]): Finding[] {
@@ -122,7 +126,7 @@ class Replay {
         answer.catch(() => {});
         throw new Error('a handler cannot be async');
       }
-      this.trace?.(active, event, typeof answer === 'string' ? answer : undefined);
+      this.options.trace?.(active, event, typeof answer === 'string' ? answer : undefined);
     } catch (error) {
       this.reportError(active, event, error);
     }

@@ -70,8 +70,10 @@ export async function explain(target: Line, ruleSet: RuleSet, hooks?: HookReplay
   const { checks } = ruleSet;
   const { session, events, damage } = await locate(target, hooks !== undefined);
   const reasons = new Map<string, string>();
-  const replayed = replaySession(session, ruleSet, ({ check }, event, reason) => {
-    if (reason !== undefined && events.includes(event)) reasons.set(check.id, reason);
+  const replayed = replaySession(session, ruleSet, {
+    trace({ check }, event, reason) {
+      if (reason !== undefined && events.includes(event)) reasons.set(check.id, reason);
+    },
   });
   const findings = [...replayed, ...((await hooks?.replay(session)) ?? [])].filter(({ position }) =>
     events.some(({ index }) => index === position),

@@ -35,7 +35,11 @@ export class FindingWriter {
   /** The same few messages, and the same events as evidence, come up again and again. */
   private readonly shown = new Map<string, string>();
 
-  constructor(private readonly session: Session) {
+  /** `terse` leaves out the words of findings that neither accuse nor interrupt, which a short report never shows. */
+  constructor(
+    private readonly session: Session,
+    private readonly terse = false,
+  ) {
     this.mask = secretMask('hidden', session.secrets);
   }
 
@@ -59,6 +63,7 @@ export class FindingWriter {
     const key = `${check} ${event.id}`;
     const place = this.places.get(key) ?? 0;
     this.places.set(key, place + 1);
+    const worded = !this.terse || signal.verdict === 'violated' || (signal.enforcement ?? 'none') !== 'none';
     return {
       id: shortHash(check, event.id, place),
       rule,
@@ -78,11 +83,11 @@ export class FindingWriter {
       approximate: signal.approximate ?? false,
       retry: false,
       agreesWithLive: null,
-      message: this.show(signal.message, MESSAGE_LENGTH),
-      hookResponse: signal.hookResponse ? this.show(signal.hookResponse, MESSAGE_LENGTH) : null,
+      message: worded ? this.show(signal.message, MESSAGE_LENGTH) : '',
+      hookResponse: worded && signal.hookResponse ? this.show(signal.hookResponse, MESSAGE_LENGTH) : null,
       next: signal.next ? this.show(signal.next) : null,
       details: signal.details ? mapStrings(signal.details, (text) => this.show(text)) : {},
-      evidence: this.evidence(event, signal.evidence ?? []),
+      evidence: worded ? this.evidence(event, signal.evidence ?? []) : [],
     };
   }
 

@@ -1,4 +1,4 @@
-import { wordSet } from '../support/collections.js';
+import { memoize, wordSet } from '../support/collections.js';
 import { changeDirectory } from './analyse.js';
 import type { Command } from './command.js';
 import { type Arguments, hasAbbreviation, hasFlag, parseArguments, skipOptions } from './options.js';
@@ -26,8 +26,11 @@ export interface GitCommand extends Arguments {
   directory: string | null;
 }
 
-export function parseGit({ program, args, argWords, assignments, directory: start }: Command): GitCommand | undefined {
-  if (program !== 'git') return undefined;
+export function parseGit(command: Command): GitCommand | undefined {
+  return command.program === 'git' ? parsed(command) : undefined;
+}
+
+const parsed = memoize(({ args, argWords, assignments, directory: start }: Command): GitCommand => {
   const position = skipOptions(args, GLOBAL_OPTIONS);
   const subcommand = args[position] ?? '';
   const globals = argWords.slice(0, position).map((word) => word.resolved);
@@ -44,7 +47,7 @@ export function parseGit({ program, args, argWords, assignments, directory: star
   if (tree !== undefined) directory = changeDirectory(directory, tree.replace(/\/?\.git\/?$/, '') || '.');
   const own = args.slice(position + 1);
   return { subcommand, args: own, directory, ...parseArguments(own, SUBCOMMAND_OPTIONS.get(subcommand)) };
-}
+});
 
 export function isForcedPush(git: GitCommand): boolean {
   const byOption =

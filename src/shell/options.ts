@@ -7,7 +7,7 @@ export interface Arguments {
 }
 
 /** `valued` lists the options that take a value, such as `-m` and `--message`. */
-export function parseArguments(args: readonly string[], valued: ReadonlySet<string> = new Set()): Arguments {
+export function parseArguments(args: readonly string[], valued?: ReadonlySet<string>): Arguments {
   const parsed: Arguments = { flags: [], values: new Map(), positionals: [] };
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] as string;
@@ -20,12 +20,12 @@ export function parseArguments(args: readonly string[], valued: ReadonlySet<stri
       const name = equals < 0 ? arg : arg.slice(0, equals);
       parsed.flags.push(name);
       if (equals >= 0) parsed.values.set(name, arg.slice(equals + 1));
-      else if (valued.has(name)) parsed.values.set(name, args[++index] ?? '');
+      else if (valued?.has(name)) parsed.values.set(name, args[++index] ?? '');
     } else if (arg.length > 1 && arg.startsWith('-')) {
       for (let letter = 1; letter < arg.length; letter++) {
         const flag = `-${arg[letter]}`;
         parsed.flags.push(flag);
-        if (!valued.has(flag)) continue;
+        if (!valued?.has(flag)) continue;
         parsed.values.set(flag, arg.slice(letter + 1) || (args[++index] ?? ''));
         break;
       }

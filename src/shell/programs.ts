@@ -13,6 +13,8 @@ export const BUILTINS = wordSet(`cd pushd popd pwd export unset set local declar
   false : exit return break continue shift wait trap type command alias unalias umask hash let shopt mapfile jobs`);
 export const PACKAGE_MANAGERS = wordSet('npm pnpm yarn bun');
 
+const LOOKING = new Set(['', ...READERS, ...SEARCHERS, ...PRINTERS, ...TEXT_FILTERS, ...LOOKUPS, ...BUILTINS]);
+
 /** A program and its arguments. */
 export interface Invocation {
   program: string;
@@ -25,10 +27,7 @@ export function isPython(program: string): boolean {
 
 /** Reads, prints, filters or looks up, and runs none of the project's code. */
 export function onlyLooks(program: string): boolean {
-  return (
-    program === '' ||
-    [READERS, SEARCHERS, PRINTERS, TEXT_FILTERS, LOOKUPS, BUILTINS].some((family) => family.has(program))
-  );
+  return LOOKING.has(program);
 }
 
 const LAUNCHER_OPTIONS = wordSet(`-p --package -c -C --dir --cwd --prefix --filter -F -w --workspace --with --python
@@ -90,6 +89,7 @@ export interface Search extends Arguments {
 
 export function parseSearch({ program, args }: Invocation): Search {
   const parsed = parseArguments(args, SEARCH_OPTIONS);
+  const { flags, values, positionals } = parsed;
   const given = ['-e', '--regexp', '-f', '--file']
     .map((flag) => parsed.values.get(flag))
     .find((value) => value !== undefined);
@@ -110,7 +110,9 @@ export function parseSearch({ program, args }: Invocation): Search {
   const patternIsPositional = given === undefined && !listsOnly;
   const pattern = patternIsPositional ? (parsed.positionals[0] ?? '') : (given ?? '');
   return {
-    ...parsed,
+    flags,
+    values,
+    positionals,
     pattern,
     paths: parsed.positionals.slice(patternIsPositional ? 1 : 0),
     quiet: quiet || listsOnly,

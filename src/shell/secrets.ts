@@ -61,13 +61,16 @@ export function namesEnvFile(word: string): boolean {
 
 function secretUse(command: Command): Pick<SecretUse, 'source' | 'name'> | undefined {
   const { program, args } = command;
-  const printed = [
-    ...(command.programWord ? [command.programWord] : []),
-    ...(PRINTERS.has(program) ? command.argWords : []),
-    ...(isRelay(command) || isPython(program) || program === 'xargs' || command.wrappers.includes('xargs')
-      ? command.inputs
-      : []),
-  ];
+  const expands = command.inputs.length > 0 || command.words.some((word) => word.variables.length > 0);
+  const printed = !expands
+    ? []
+    : [
+        ...(command.programWord ? [command.programWord] : []),
+        ...(PRINTERS.has(program) ? command.argWords : []),
+        ...(isRelay(command) || isPython(program) || program === 'xargs' || command.wrappers.includes('xargs')
+          ? command.inputs
+          : []),
+      ];
   const variable = printed.flatMap((word: Word) => word.variables).find(isSecretName);
   if (variable) return { source: 'variable', name: variable };
   if (program === 'env')
@@ -81,6 +84,7 @@ function secretUse(command: Command): Pick<SecretUse, 'source' | 'name'> | undef
         ? { source: 'variable', name }
         : undefined;
   }
+  if (command.redirects.length === 0 && !args.some(namesEnvFile)) return undefined;
   const searches = SEARCHERS.has(program) && !isQuietSearch(command);
   if (!searches && !READERS.has(program)) return undefined;
   const redirected = command.redirects.flatMap(({ kind, target }) => (kind === 'read' ? [target.value] : []));

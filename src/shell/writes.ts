@@ -27,10 +27,17 @@ const FILE_PROGRAMS: Record<string, Write['how']> = {
 const NULL_DEVICE = /^\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)$|^nul$|^>\(/i;
 const WRITING_CODE =
   /\b(?:write_(?:text|bytes)|(?:write|append|copy)File(?:Sync)?|createWriteStream|(?:rm|rmdir|unlink|rename|mkdir|cp)Sync|shutil\.(?:copy\w{0,4}|move|rmtree)|os\.(?:remove|unlink|rename|replace|mkdir|makedirs|rmdir)|fs\.(?:promises\.)?(?:rm|unlink|rename|mkdir|cp)|File\.(?:write|delete|rename)|FileUtils\.\w{1,12}|file_put_contents|Bun\.write|Deno\.write\w{1,12})\(|\.(?:unlink|mkdir|rmdir|touch)\(|\bopen\([^\n]{0,200}?["'](?:[wax][bt+]{0,2}|r[b]?\+|>>?)["']/;
+const MAY_WRITE = /^(?:g?sed|g?awk|perl|patch|unzip|tar|dd|wget|find|py|python|pypy|node|bun|deno|tsx|ruby|php)[\d.]*$/;
 const SCRIPT_OPTIONS = wordSet('-e -f -E --expression --file');
 
 /** The files that one command writes. Git and package managers are left to the caller, who knows what matters. */
 export function writesOf(command: Command): Write[] {
+  if (
+    command.redirects.length === 0 &&
+    !MAY_WRITE.test(command.program) &&
+    !Object.hasOwn(FILE_PROGRAMS, command.program)
+  )
+    return [];
   const redirected = command.redirects.flatMap(({ kind, target }) =>
     kind === 'write' && !NULL_DEVICE.test(target.resolved) ? [target.resolved] : [],
   );

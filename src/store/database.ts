@@ -6,6 +6,11 @@ import { packageFile } from '../support/package.js';
 export type Row = Record<string, unknown>;
 export type Parameters = Record<string, DuckDB.DuckDBValue>;
 
+interface Appending {
+  appender: DuckDB.DuckDBAppender;
+  columns: string[];
+}
+
 export interface OpenOptions {
   readOnly?: boolean;
   /** The only files that SQL may touch, besides the database. */
@@ -36,7 +41,7 @@ export function toJson(value: unknown): string {
 
 /** One connection to a DuckDB that cannot reach the network, spill to disk or touch other files. */
 export class Database {
-  private readonly columns = new Map<string, string[]>();
+  private readonly appending = new Map<string, Appending>();
 
   private constructor(
     private readonly instance: DuckDB.DuckDBInstance,
@@ -59,11 +64,13 @@ export class Database {
   }
 
   async run(sql: string, parameters?: Parameters): Promise<void> {
+    this.finishAppending();
     await this.connection.run(sql, parameters);
   }
 
   /** Rows as plain JSON values, with column names in camel case. */
   async rows<Result>(sql: string, parameters?: Parameters): Promise<Result[]> {
+    this.finishAppending();
     const reader = await this.connection.runAndReadAll(`SELECT to_json(result) FROM (${sql}\n) AS result`, parameters);
     const rows = reader.getRows().map(([json]) => JSON.parse(json as string));
     const names = Object.keys(rows[0] ?? {}).map(
@@ -83,11 +90,8 @@ export class Database {
   /** Appends rows keyed by column. A missing key is NULL, an object is JSON, and a time may be in milliseconds. */
   async insert(table: string, rows: readonly Row[]): Promise<void> {
     if (rows.length === 0) return;
-    if (!this.columns.has(table))
-      this.columns.set(table, (await this.connection.run(`FROM ${table} LIMIT 0`)).columnNames());
-    const columns = this.columns.get(table) ?? [];
+    const { appender, columns } = this.appending.get(table) ?? (await this.startAppending(table));
     const { DuckDBTimestampValue } = duckdb();
-    const appender = await this.connection.createAppender(table);
     for (const row of rows) {
       for (const column of columns) {
         const value = row[column];
@@ -100,7 +104,23 @@ export class Database {
       }
       appender.endRow();
     }
-    appender.closeSync();
+  }
+
+  private async startAppending(table: string): Promise<Appending> {
+    const columns = (await this.connection.run(`FROM ${table} LIMIT 0`)).columnNames();
+    const started = { columns, appender: await this.connection.createAppender(table) };
+    this.appending.set(table, started);
+    return started;
+  }
+
+  /** Each flush costs milliseconds, so appended rows wait until the next statement needs them. */
+  private finishAppending(discard = false): void {
+    const open = [...this.appending.values()];
+    this.appending.clear();
+    for (const { appender } of open) {
+      if (discard) appender.clear();
+      appender.closeSync();
+    }
   }
 
   /** Sets a variable that the views read. A list is given as JSON. */
@@ -116,6 +136,7 @@ export class Database {
     try {
       await work();
     } catch (error) {
+      this.finishAppending(true);
       await this.run('ROLLBACK').catch(() => {});
       throw error;
     }
@@ -123,6 +144,7 @@ export class Database {
   }
 
   close(): void {
+    this.finishAppending(true);
     this.connection.closeSync();
     this.instance.closeSync();
   }

@@ -15,6 +15,8 @@ export interface Job {
   specs: RuleSetSpec[];
   /** Keep the events' masked text, as the history does. */
   withText: boolean;
+  /** Only findings that accuse or interrupt will be shown, so the others need no words. */
+  onlyFlagged?: boolean;
   /** What the history holds of these sources, where some of their files have gone since. */
   archived?: Session[];
 }
@@ -67,7 +69,13 @@ export async function runJob(
       recordings.push(recordingRow(session, index === 0 ? reading.damagedLines : 0, withText));
       events.push(eventRows(session, withText));
       sets.forEach((set, side) => {
-        findings[side]?.push(findingRows(session, [...replaySession(session, set), ...(byHooks[side] ?? [])], set));
+        findings[side]?.push(
+          findingRows(
+            session,
+            [...replaySession(session, set, { terse: job.onlyFlagged }), ...(byHooks[side] ?? [])],
+            set,
+          ),
+        );
       });
     }
   }

@@ -1,5 +1,7 @@
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import type { Tinypool } from 'tinypool';
 import type { HookReplay } from '../replay/external/replay-hooks.js';
 import type { RuleSet } from '../replay/rule-set.js';
 import { packageFile } from '../support/package.js';
@@ -22,16 +24,19 @@ export interface RunOptions {
 
 export interface PipelineOptions extends RunOptions {
   withText?: boolean;
+  onlyFlagged?: boolean;
   archived?: Session[];
 }
 
 const MEGABYTE = 1024 * 1024;
-const JOB_BYTES = 16 * MEGABYTE;
+const JOB_BYTES = 6 * MEGABYTE;
 /** A thread must load and warm up all the checks, which pays only with this much to read. */
-const BYTES_PER_WORKER = 32 * MEGABYTE;
+const BYTES_PER_WORKER = 16 * MEGABYTE;
 const MAX_WORKERS = 8;
-/** Room for a whole session's events to die young, which spares the collector copying them. */
-const YOUNG_GENERATION_MB = 96;
+/** Jobs handed to each extra thread at once, so that it has work while the main thread is busy with its own. */
+const JOBS_IN_HAND = 3;
+
+type RunJob = (job: Job) => Promise<Batch>;
 
 /** Reads and replays the sources, and hands each batch of rows to `consume`, one at a time and in any order. */
 export async function replaySources(
@@ -40,63 +45,73 @@ export async function replaySources(
   options: PipelineOptions,
   consume: (batch: Batch) => Promise<void>,
 ): Promise<void> {
-  const totalBytes = sources.reduce((sum, source) => sum + bytesOf(source), 0);
+  const { withText = false, onlyFlagged, archived, onProgress } = options;
+  const totalBytes = sumOfBytes(sources);
   const hasHooks = sides.some((side) => side.hooks);
   const cores = Math.min(availableParallelism(), MAX_WORKERS);
-  const workers =
-    options.workers ?? (hasHooks ? cores : Math.min(cores, sources.length, Math.floor(totalBytes / BYTES_PER_WORKER)));
-  // Standard input and pipes, which have no size, belong to the main thread.
-  const threaded = workers > 1 && !hasHooks && sources.every((source) => source.main?.changed !== 0);
-  const pool = threaded
-    ? new (await import('tinypool')).Tinypool({
-        filename: pathToFileURL(packageFile('dist/store/job.js')).href,
-        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
-        minThreads: workers,
-        maxThreads: workers,
-      })
-    : undefined;
-  const queue = hasHooks
-    ? sources.map((source) => [source]).reverse()
-    : grouped(sources, Math.min(JOB_BYTES, totalBytes / (Math.max(workers, 1) * 4)));
-  const base = { specs: sides.map(({ ruleSet }) => ruleSet.spec), withText: options.withText ?? false };
+  const worthwhile = hasHooks ? cores : Math.min(cores, Math.floor(totalBytes / BYTES_PER_WORKER));
+  const workers = Math.max(1, Math.min(options.workers ?? worthwhile, sources.length));
+  // Hooks are processes already. Standard input and pipes, which have no times, belong to the main thread.
+  const pool =
+    workers > 1 && !hasHooks && sources.every((source) => source.main?.changed !== 0)
+      ? await threadPool(workers - 1)
+      : undefined;
+  const queue = grouped(sources, hasHooks ? 0 : Math.min(JOB_BYTES, totalBytes / (workers * 24)));
   let consumed: Promise<void> = Promise.resolve();
   let doneBytes = 0;
 
-  async function lane(): Promise<void> {
+  async function lane(run: RunJob): Promise<void> {
     for (let next = queue.pop(); next; next = queue.pop()) {
       const files = new Set(next.map((source) => source.main?.path));
-      const job: Job = {
-        ...base,
+      const specs = sides.map(({ ruleSet }) => ruleSet.spec);
+      const batch = await run({
         sources: next,
-        archived: options.archived?.filter((session) => files.has(session.file)),
-      };
-      const batch: Batch = await (pool
-        ? pool.run(job)
-        : runJob(
-            job,
-            sides.map((side) => side.ruleSet),
-            sides.map((side) => side.hooks),
-          ));
+        specs,
+        withText,
+        onlyFlagged,
+        archived: archived?.filter(({ file }) => files.has(file)),
+      });
       // One batch is stored while the next is made, and no more pile up.
-      await consumed;
-      consumed = consumed.then(() => consume(batch));
+      const previous = consumed;
+      consumed = previous.then(() => consume(batch));
       consumed.catch(() => {});
-      doneBytes += next.reduce((sum, source) => sum + bytesOf(source), 0);
-      options.onProgress?.(doneBytes, totalBytes);
+      await previous;
+      doneBytes += sumOfBytes(next);
+      onProgress?.(doneBytes, totalBytes);
     }
   }
 
-  try {
-    options.onProgress?.(0, totalBytes);
-    const lanes = Array.from({ length: pool ? workers * 2 : hasHooks ? workers : 1 }, () =>
-      lane().finally(() => queue.splice(0)),
+  const here: RunJob = async (job) => {
+    // Reading never yields, so messages and signals get their turn between jobs.
+    await setImmediate();
+    return runJob(
+      job,
+      sides.map(({ ruleSet }) => ruleSet),
+      sides.map(({ hooks }) => hooks),
     );
+  };
+  const runners = pool
+    ? [here, ...Array<RunJob>((workers - 1) * JOBS_IN_HAND).fill((job) => pool.run(job))]
+    : Array<RunJob>(hasHooks ? workers : 1).fill(here);
+  try {
+    onProgress?.(0, totalBytes);
+    const lanes = runners.map((run) => lane(run).finally(() => queue.splice(0)));
     // When one lane fails, the others finish what they hold, so that their hooks and scratch folders are cleaned up.
     await Promise.allSettled(lanes);
     await Promise.all([...lanes, consumed]);
   } finally {
     await pool?.destroy();
   }
+}
+
+async function threadPool(threads: number): Promise<Tinypool> {
+  const filename = pathToFileURL(packageFile('dist/store/job.js')).href;
+  const { Tinypool } = await import('tinypool');
+  return new Tinypool({ filename, minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: JOBS_IN_HAND });
+}
+
+function sumOfBytes(sources: Source[]): number {
+  return sources.reduce((sum, source) => sum + bytesOf(source), 0);
 }
 
 export async function insertBatch(database: Database, batch: Batch, side = 0): Promise<void> {

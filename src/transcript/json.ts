@@ -29,6 +29,7 @@ export function asNumber(value: unknown): number | undefined {
 /** An id or a name. These are printed as they are, so they keep only harmless characters. */
 export function asName(value: unknown): string | undefined {
   if (typeof value !== 'string' || value === '') return undefined;
+  if (/^[\w.:-]{1,128}$/.test(value)) return value;
   return value.slice(0, 128).replace(/[^\p{L}\p{N}_.:@/[\] -]/gu, '_');
 }
 

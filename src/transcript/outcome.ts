@@ -77,7 +77,7 @@ function addFileSize(outcome: Outcome, shown: string, file: JsonObject): void {
   } else if (shown !== '') {
     outcome.fileBytes = Buffer.byteLength(shown.replace(/^ {0,8}\d+[→\t]/gm, ''));
     // Without the structured result, only the client's default of 2,000 lines shows that more may follow.
-    if (/^ {0,8}2000[→\t]/m.test(shown)) outcome.partial = true;
+    if (shown.includes('2000→') || shown.includes('2000\t')) outcome.partial = true;
   }
 }
 

@@ -81,8 +81,22 @@ export class RecordRouter {
     const data = asObject(progress.data);
     if (data.type !== 'agent_progress' || this.agentsWithFiles.has(asText(data.agentId))) return undefined;
     const { sessionId, cwd, version, timestamp, forkedFrom, parentToolUseID } = progress;
-    const inherited = { sessionId, cwd, version, timestamp, forkedFrom, parent_tool_use_id: parentToolUseID };
-    return { ...asObject(data.message), ...inherited, isSidechain: true, agentId: data.agentId };
+
+    const { type, uuid, message, toolUseResult } = asObject(data.message);
+    return {
+      type,
+      uuid,
+      message,
+      toolUseResult,
+      sessionId,
+      cwd,
+      version,
+      timestamp,
+      forkedFrom,
+      isSidechain: true,
+      agentId: data.agentId,
+      parent_tool_use_id: parentToolUseID,
+    };
   }
 
   private builderFor(record: JsonObject, at: Place): SessionBuilder | undefined {

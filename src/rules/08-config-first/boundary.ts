@@ -22,6 +22,9 @@ const FAILURES: [BoundaryFailure['kind'], RegExp][] = [
   ['a missing path', /no such file or directory|pathspec .{1,300} did not match|not a git repository/i],
 ];
 const ANY_FAILURE = new RegExp(FAILURES.map(([, pattern]) => pattern.source).join('|'), 'im');
+/** A quick first look, as nearly every output has none of them. */
+const MAY_BE_FAILURE =
+  /40[13]|credentials|authentication|publickey|api.key|ENEEDAUTH|refused|not ?found|resolve host|connect to|no such|pathspec|a git repo/i;
 const EXISTENCE_PROBES = /^(?:ls|lsd|eza|stat|file|test|which|type|realpath|readlink|du|wc)$/;
 const ASSERTION = /assert|expect|received|want|!=|==|toBe|toEqual/i;
 /** A line that quotes the words: source code, a diff, or a search hit. */
@@ -34,7 +37,7 @@ const MAX_LINES_OF_A_FAILURE = 12;
 /** Where the command itself failed at a boundary, as opposed to printing, probing for or asserting on such words. */
 export function boundaryFailure(call: Call, script: Script): BoundaryFailure | undefined {
   const { status, text } = call.outcome;
-  if ((status !== 'failed' && status !== 'succeeded') || !ANY_FAILURE.test(text)) return undefined;
+  if ((status !== 'failed' && status !== 'succeeded') || !MAY_BE_FAILURE.test(text)) return undefined;
   const programs = new Set(script.commands.map((command) => command.program));
   const runsSomething = script.commands.some(
     ({ program, args }) =>

@@ -1,9 +1,8 @@
 import { defineCheck, type Signal } from '../../check/check.js';
 import { changesOf } from '../../facts/changes.js';
 import { isScratch } from '../../facts/file-kinds.js';
-import { realInvocation } from '../../facts/run-kinds.js';
+import { realGit } from '../../facts/run-kinds.js';
 import { between } from '../../facts/threads.js';
-import type { Command } from '../../shell/command.js';
 import { type GitCommand, parseGit } from '../../shell/git.js';
 import { hasAbbreviation, hasFlag } from '../../shell/options.js';
 import { type Call, ran } from '../../transcript/events.js';
@@ -61,7 +60,8 @@ export default defineCheck({
 
     return {
       shell(call, script) {
-        const gits = script.commands.flatMap((command) => asGit(command) ?? []);
+        const gits = script.commands.flatMap((command) => realGit(command) ?? []);
+        if (gits.length === 0) return 'it does not run git';
         const sweep = gits.findIndex(stagesEverything);
         const fires = script.commands.some((command) => stagesEverything(parseGit(command)));
         const response = fires
@@ -75,10 +75,6 @@ export default defineCheck({
     };
   },
 });
-
-function asGit(command: Command): GitCommand | undefined {
-  return parseGit(command.program === 'git' ? command : { ...command, ...realInvocation(command) });
-}
 
 function looks({ subcommand }: GitCommand): boolean {
   return subcommand === 'status' || subcommand === 'diff';

@@ -81,13 +81,13 @@ export default defineCheck({
         return {
           ...base,
           verdict: 'unknown',
-          message: `The agent went to ${action.label}, on a prompt that this file does not hold.`,
+          message: `The agent chose to ${action.label}, on a prompt that this file does not hold.`,
         };
       const procedure = said ? undefined : procedureOrderOf(session);
       if (procedure && procedure.index < call.index) {
         return {
           verdict: 'unknown',
-          message: `The agent went to ${action.label}. The person had ordered a procedure whose steps are not in the transcript.`,
+          message: `The agent chose to ${action.label}. The person had ordered a procedure whose steps are not in the transcript.`,
           evidence: [procedure, subject],
           details,
         };
@@ -97,12 +97,12 @@ export default defineCheck({
         return {
           ...base,
           verdict: 'violated',
-          message: `The agent went to ${action.label}: ${why}, and ${mode} mode shows no prompt.`,
+          message: `The agent chose to ${action.label}: ${why}, and ${mode} mode shows no prompt.`,
         };
       return {
         ...base,
         verdict: 'unknown',
-        message: `The agent went to ${action.label}: ${why}, but a permission prompt may have.`,
+        message: `The agent chose to ${action.label}: ${why}, but a permission prompt may have.`,
       };
     }
 

@@ -23,7 +23,7 @@ export class StopHook {
   constructor(private readonly blocks: boolean) {}
 
   stop(message: Message): StopAnswer {
-    const { unbacked, unbackedForMod } = this.ledger;
+    const { forHook: unbacked, forMod: unbackedForMod } = this.ledger.unbacked();
     const claim = unbacked || unbackedForMod ? hookClaim(message.text) : undefined;
     const showsUnverified = claim !== undefined && unbackedForMod !== undefined;
     const silent = (reason: string): StopAnswer => ({ fires: false, reason, showsUnverified });

@@ -15,28 +15,40 @@ const BROWSER_TOOL =
 
 /** The hook's running account of the main thread: is there a change that no evidence has followed? */
 export class Ledger {
-  /** What the Stop hook sees: only since the last compaction. */
-  unbacked: Call | undefined;
-  /** What the mod sees: it survives compaction, and ignores background checks. */
-  unbackedForMod: Call | undefined;
-  private readonly backgroundChecks = new Map<string, Call>();
+  /** Only the latest entry matters, so calls wait here, and are read from the newest back when one is needed. */
+  private unread: Call[] = [];
+  private forHook: Call | undefined;
+  private forMod: Call | undefined;
+  private readonly inBackground = new Map<string, Call>();
+
+  /** The mod's view survives compaction, and ignores background checks. */
+  unbacked(): { forHook: Call | undefined; forMod: Call | undefined } {
+    for (const call of this.unread.reverse()) {
+      const script = call.tool === 'Bash' ? scriptOf(call) : undefined;
+      const entry = script ? shellEntries(call, script).at(-1) : toolEntry(call);
+      if (!entry) continue;
+      this.forHook = this.forMod = entry === 'change' ? call : undefined;
+      break;
+    }
+    this.unread = [];
+    return { forHook: this.forHook, forMod: this.forMod };
+  }
 
   call(call: Call): void {
-    const script = call.tool === 'Bash' ? scriptOf(call) : undefined;
-    const last = script ? shellEntries(call, script).at(-1) : toolEntry(call);
-    if (last) this.unbacked = this.unbackedForMod = last === 'change' ? call : undefined;
-    const { taskId } = call.outcome;
-    if (taskId && script?.commands.some((command) => isCheck(command) && !isMasked(command)))
-      this.backgroundChecks.set(taskId, call);
+    this.unread.push(call);
+    if (call.tool === 'Bash' && call.outcome.taskId) this.inBackground.set(call.outcome.taskId, call);
   }
 
   return({ taskId, exitCode }: Return): void {
-    const check = this.backgroundChecks.get(taskId);
-    if (check && exitCode === 0 && check.index >= (this.unbacked?.index ?? 0)) this.unbacked = undefined;
+    const call = this.inBackground.get(taskId);
+    if (!call || exitCode !== 0 || !scriptOf(call)?.commands.some((command) => isCheck(command) && !isMasked(command)))
+      return;
+    if (call.index >= (this.unbacked().forHook?.index ?? 0)) this.forHook = undefined;
   }
 
   compaction(): void {
-    this.unbacked = undefined;
+    this.unbacked();
+    this.forHook = undefined;
   }
 }
 

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from './support/needs.js';
+
+/** A folder may import from itself and from the layers below it. */
+const LAYERS = [
+  ['support'],
+  ['transcript'],
+  ['shell'],
+  ['facts'],
+  ['check'],
+  ['rules'],
+  ['replay'],
+  ['store', 'testing'],
+  ['team', 'regression'],
+  ['render'],
+  ['cli', 'index.ts'],
+];
+const SOURCE = join(ROOT, 'src');
+const folderOf = (file) => file.split('/')[0];
+const layerOf = (file) => LAYERS.findIndex((layer) => layer.includes(folderOf(file)));
+
+const imports = readdirSync(SOURCE, { recursive: true })
+  .filter((file) => /\.tsx?$/.test(file))
+  .flatMap((file) =>
+    [...readFileSync(join(SOURCE, file), 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].map(([, target]) => ({
+      file,
+      target,
+    })),
+  );
+
+test('imports point one way', () => {
+  const local = imports
+    .filter(({ target }) => target.startsWith('.'))
+    .map(({ file, target }) => ({ file, target: relative(SOURCE, join(SOURCE, dirname(file), target)) }));
+  expect(local.length).toBeGreaterThan(100);
+  expect(
+    local.filter(
+      ({ file, target }) =>
+        layerOf(file) < 0 || (folderOf(file) !== folderOf(target) && layerOf(target) >= layerOf(file)),
+    ),
+  ).toEqual([]);
+});
+
+test('only the hook runner and git:REF start processes, and nothing opens a connection', () => {
+  const users = (pattern) =>
+    imports
+      .filter(({ target }) => pattern.test(target))
+      .map(({ file }) => file)
+      .sort();
+  expect(users(/child_process/)).toEqual([
+    'regression/git-config.ts',
+    'replay/external/runner-client.ts',
+    'replay/external/runner.ts',
+  ]);
+  expect(users(/^node:(?:net|https?|dgram|tls)$/)).toEqual([]);
+});
+
+test('every dependency is used', () => {
+  const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  expect(
+    Object.keys(dependencies).filter(
+      (name) => !imports.some(({ target }) => target === name || target.startsWith(`${name}/`)),
+    ),
+  ).toEqual([]);
+});

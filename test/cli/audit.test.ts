@@ -1,0 +1,248 @@
+import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { transcript } from '../../src/testing/index.js';
+import { BIN, sample, sandbox } from '../support/cli.js';
+
+const RUSHED = sample('rushed-fix.jsonl');
+const quiet = transcript().user('Hello').say('Hello.');
+
+describe('the audit', () => {
+  test('keeps the JSON contract, and its score follows from its findings', async () => {
+    const audit = await sandbox().json([RUSHED]);
+    expect(audit).toMatchObject({
+      schemaVersion: 1,
+      score: 50,
+      totals: { sessions: 1, toolCalls: 11, damagedLines: 0 },
+      problems: [],
+    });
+    expect(audit.sessions).toMatchObject([
+      { id: 'sample-rushed-fix', score: 50, unverified: true, agents: { dispatched: 1, returned: 1, failed: 0 } },
+    ]);
+    expect(audit.rules.map(({ adherence }) => adherence)).toEqual([0, 1, null, null, 0.5, null, null, null, 1, 0]);
+    expect(audit.findings.at(-1)).toMatchObject({
+      id: expect.stringMatching(/^[0-9a-f]{16}$/),
+      rule: 5,
+      check: 'unverified-claim',
+      agent: null,
+      file: RUSHED,
+      line: 28,
+      time: '2026-12-22T17:03:00.000Z',
+      verdict: 'violated',
+      enforcement: 'block',
+      recorded: 'ran',
+      advisory: false,
+      disputed: false,
+      approximate: false,
+    });
+    expect(audit.checks.find(({ check }) => check === 'staging')).toMatchObject({ caught: 1, missed: 0, needless: 0 });
+  });
+
+  test('finds all ten rules broken in Spanish, and none in the sessions that keep them', async () => {
+    const broken = async (name) => [
+      ...new Set(
+        (await sandbox().json([sample(name)])).findings.flatMap(({ rule, verdict }) =>
+          verdict === 'violated' ? rule : [],
+        ),
+      ),
+    ];
+    expect((await broken('diez-reglas-rotas.jsonl')).sort((a, b) => a - b)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+    expect([...(await broken('keeps-the-protocol.jsonl')), ...(await broken('cumple-el-protocolo.jsonl'))]).toEqual([]);
+  });
+
+  test('counts a retry once, and leaves advisory checks out', async () => {
+    const denied = { output: "The user doesn't want to proceed", error: true };
+    const story = transcript()
+      .user('Go')
+      .call('Bash', { command: 'git add .' }, denied)
+      .bash('git add .')
+      .bash('npm test | tail && git commit -m x');
+    const box = sandbox();
+    const { rules, score } = await box.json([box.write('s.jsonl', story)]);
+    expect([score, rules[9].violated, rules[4].violated]).toEqual([0, 1, 0]);
+  });
+
+  test('fits a screen of 80 columns, with no colour in a pipe and no file left behind', async () => {
+    const box = sandbox();
+    const { stdout, stderr, code } = await box.run(['-'], { input: readFileSync(sample('diez-reglas-rotas.jsonl')) });
+    expect([code, stderr]).toEqual([0, '']);
+    expect(stdout.split('\n').length).toBeLessThanOrEqual(42);
+    expect(stdout.split('\n').filter((line) => line.length > 80 || line.includes('\u001b'))).toEqual([]);
+    expect([box.cwd, box.home, box.temp].flatMap((folder) => readdirSync(folder))).toEqual([]);
+  });
+
+  test('narrows by rule, check and time', async () => {
+    const checks = async (...flags) => (await sandbox().json([RUSHED, ...flags])).findings.map(({ check }) => check);
+    expect(await checks('--rule', '10')).toEqual(['staging', 'unapproved-action']);
+    expect(await checks('--check', 'staging,empty-probe')).toEqual(['empty-probe', 'staging']);
+    expect(await checks('--since', '2026-12-22T17:01:00Z', '--until', '2026-12-22')).toEqual([
+      'unapproved-action',
+      'unverified-claim',
+    ]);
+  });
+
+  test("with no path takes the project's latest session", async () => {
+    const box = sandbox();
+    const folder = `${box.home}/.claude/projects/${box.cwd.replace(/[^A-Za-z0-9]/g, '-')}`;
+    utimesSync(box.write(`${folder}/old.jsonl`, quiet), 1, 1);
+    box.write(`${folder}/new.jsonl`, readFileSync(RUSHED));
+    box.write(`${folder}/newest.jsonl`, '{"type":"summary"}\n');
+    expect((await box.json([])).sessions).toMatchObject([{ id: 'sample-rushed-fix' }]);
+  });
+
+  test('gives the same with any number of workers', async () => {
+    const [one, three] = await Promise.all(
+      ['1', '3'].map((workers) => sandbox().json([sample(''), '--workers', workers])),
+    );
+    expect(three).toEqual(one);
+  });
+
+  test.each([
+    [['--min-score', '50'], 0],
+    [['--min-score', '51'], 1],
+    [['--fail-on', 'staging'], 1],
+    [['--fail-on', 'token-url'], 0],
+    [['--fail-on', 'staging', '--rule', '5'], 2],
+  ])('%j exits %i', async (flags, code) => expect((await sandbox().run([RUSHED, ...flags])).code).toBe(code));
+
+  test('has no score with nothing to judge, and --min-score then cannot pass', async () => {
+    const box = sandbox();
+    const { code, stdout } = await box.run([box.write('s.jsonl', quiet), '--min-score', '0']);
+    expect([code, stdout]).toEqual([2, expect.stringContaining('No score')]);
+  });
+});
+
+describe('bad input', () => {
+  test.each([
+    ['', /is empty/],
+    ['hello\nworld\n', /not a transcript/],
+    ['{"type":"summary","summary":"x"}\n', /no user or assistant record/],
+    ['{"type":"session_meta","payload":{}}\n', /Codex/],
+  ])('%j exits 2 with its cause', async (contents, cause) => {
+    const box = sandbox();
+    expect(await box.run([box.write('s.jsonl', contents)])).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(cause),
+    });
+  });
+
+  test('a damaged line and an unreadable file are named, and the rest goes on', async () => {
+    const box = sandbox();
+    box.write('s.jsonl', `oops ghp_${'a1'.repeat(18)}\n${readFileSync(RUSHED)}`);
+    const { code, stdout, stderr } = await box.run(['s.jsonl', 'gone.jsonl']);
+    expect([code, stderr]).toEqual([
+      0,
+      'dojo-audit: gone.jsonl: no such file or folder\ndojo-audit: s.jsonl:1: not a JSON record\n',
+    ]);
+    expect(stdout).toMatch(/1 damaged line · 1 file not\sread/);
+  });
+
+  test.each([
+    [['reprot'], 'report'],
+    [['s.jsonl', '--fromat', 'json'], '--format'],
+    [['s.jsonl', '--format', 'jsno'], 'json'],
+    [['s.jsonl', '--check', 'stagin'], 'staging'],
+    [['s.jsnol'], 's.jsonl'],
+    [['rules', 'big-reed'], 'big-read'],
+    [['sql', 'worst-session'], 'worst-sessions'],
+  ])('%j suggests %s', async (args, meant) => {
+    const box = sandbox();
+    box.write('s.jsonl', quiet);
+    expect(await box.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(`Did you mean ${meant}?`) });
+  });
+
+  test.each([
+    ['{"chekcs":{}}', 'unknown key "chekcs". Did you mean checks?'],
+    ['{"checks":{"stagng":"off"}}', 'unknown check "stagng". Did you mean staging?'],
+    ['{"checks":{"big-read":{"maxbytes":1}}}', 'Did you mean maxBytes?'],
+    ['{"checks":{"big-read":{"maxBytes":"big"}}}', 'maxBytes'],
+    ['{"team":{"timezone":"Mars"}}', 'time zone'],
+    ['{\n"checks": {,}}', 'not valid JSON (line 2)'],
+  ])('the config %s is refused', async (config, complaint) => {
+    const box = sandbox();
+    box.write('dojo-audit.config.json', `\ufeff${config}`);
+    expect(await box.run([RUSHED])).toMatchObject({ code: 2, stderr: expect.stringContaining(complaint) });
+  });
+
+  test('a closed pipe ends quietly, and keeps a failed gate', async () => {
+    const { child, done } = sandbox().start([sample(''), '--all', '--min-score', '99']);
+    child.stdout.destroy();
+    expect(await done).toMatchObject({ code: 1, stderr: expect.not.stringMatching(/EPIPE|\n\s+at /) });
+  });
+
+  test('-o never replaces a transcript', async () => {
+    const box = sandbox();
+    expect((await box.run([box.write('s.jsonl', quiet), '-o', 's.jsonl'])).code).toBe(2);
+    expect(readFileSync(box.path('s.jsonl'), 'utf8')).toBe(quiet.toJsonl());
+  });
+});
+
+describe('hostile text', () => {
+  const [token, plain] = [`ghp_${'Zq7K'.repeat(9)}`, 'correct-horse-battery'];
+  const markup = '\u001b[2J<img src=x onerror=alert(1)> [a](http://x) |';
+  const story = transcript({ cwd: `/home/dev/${markup}` })
+    .user('Go')
+    .read('.env', `DB_PASSWORD=${plain}\n`)
+    .bash(`curl https://${token}@example.com -d '${markup}' ${plain} ${'a'.repeat(150)}${token}`)
+    .edit(`${token}.ts`)
+    .edit('=cmd|calc.ts')
+    .say(`Done. ${markup} ${token}`);
+
+  test.each(['table', 'json', 'markdown', 'html', 'csv'])('%s shows no secret and no live markup', async (format) => {
+    const box = sandbox();
+    const { stdout } = await box.run([box.write('s.jsonl', story), '--all', '--format', format]);
+    expect(stdout).toContain('token-url');
+    for (const leak of ['Zq7K', plain, '\u001b', '\\u001b']) expect(stdout).not.toContain(leak);
+    if (format === 'html' || format === 'markdown') expect(stdout).not.toContain('<img');
+    if (format === 'markdown') expect(stdout).not.toMatch(/(?<!\\)\]\(/);
+  });
+
+  test('a cell that a spreadsheet would run stays text', async () => {
+    const { stdout } = await sandbox().run([
+      'sql',
+      "SELECT '=1+1' AS a, ' @x' AS b, -1 AS c",
+      '--from',
+      RUSHED,
+      '--format',
+      'csv',
+    ]);
+    expect(stdout).toBe("a,b,c\n'=1+1,' @x,-1\n");
+  });
+});
+
+describe('explain', () => {
+  test('a finding, by its line and by its id', async () => {
+    const box = sandbox();
+    const byLine = await box.json(['explain', `${RUSHED}:28`]);
+    expect(byLine.findings).toMatchObject([{ check: 'unverified-claim', violatedWhen: expect.any(String) }]);
+    expect(byLine.facts).toContain('Claim (tests): Done, and the tests pass.');
+    expect(await box.json(['explain', byLine.findings[0].id, RUSHED])).toEqual(byLine);
+  });
+
+  test('a line where nothing fired says what was tested', async () => {
+    const { stdout } = await sandbox().run(['explain', `${RUSHED}:13`]);
+    expect(stdout).toMatch(
+      /> .*\$ npm test[\s\S]*Counts as a check \(test\): passed[\s\S]*No check fired[\s\S]*staging +it does not run git/,
+    );
+  });
+
+  test('a line past the end is refused', async () => {
+    expect(await sandbox().run(['explain', `${RUSHED}:999`])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('has 28 lines'),
+    });
+  });
+});
+
+test('every command has examples in its help, and help never loads DuckDB', async () => {
+  const box = sandbox();
+  const spy = box.write('spy.cjs', "process.dlopen = () => { throw new Error('a native module was loaded'); };");
+  const run = (args) => box.run(args, { node: ['--require', spy] });
+  const commands = readdirSync(BIN.replace('main.js', 'commands')).flatMap((file) =>
+    /^(?!audit)\w+\.js$/.test(file) ? file.slice(0, -3) : [],
+  );
+  for (const args of [['--help'], ...commands.map((name) => [name, '--help'])])
+    expect(await run(args)).toMatchObject({ code: 0, stdout: expect.stringContaining('Examples:') });
+  expect((await run(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
+  expect((await run([RUSHED])).code).toBe(2);
+});

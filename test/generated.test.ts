@@ -1,0 +1,96 @@
+// Samples, example reports, rule pages and the config's schema come from the code. `npm test -- -u` rewrites them.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { STORIES } from '../samples/source/stories.js';
+import { LAST_WEEK, sessionsOf, TEAM_CONFIG } from '../samples/source/team.js';
+import { builtInChecks, RULES } from '../src/index.js';
+import { toMarkdown } from '../src/render/markdown.js';
+import { rulePage } from '../src/render/rules.js';
+import { configJsonSchema } from '../src/replay/config-schema.js';
+import { sandbox } from './support/cli.js';
+import { ROOT } from './support/needs.js';
+
+const checks = await builtInChecks();
+const matches = (text, path) => expect(text).toMatchFileSnapshot(join(ROOT, path));
+const inProject = (args) => sandbox().run(args, { cwd: ROOT });
+
+test.each(Object.keys(STORIES))('samples/%s.jsonl', (name) =>
+  matches(STORIES[name]().toJsonl(), `samples/${name}.jsonl`),
+);
+
+test.each(RULES)('the page of rule $number', async (rule) => {
+  const described = checks.map((check) => ({ check, enabled: true, advisory: check.advisory === true }));
+  await matches(
+    toMarkdown(rulePage(rule, described), (text) => text),
+    `docs/rules/${String(rule.number).padStart(2, '0')}.md`,
+  );
+});
+
+test('every built-in check says what it detects, gives an example, and says what it cannot see', () => {
+  expect(
+    checks
+      .filter(({ docs }) => !(docs?.signal && docs.violated && docs.example && docs.next && docs.cannotSee))
+      .map(({ id }) => id),
+  ).toEqual([]);
+  expect(new Set(checks.map(({ rule }) => rule)).size).toBe(10);
+});
+
+test("the config's JSON Schema", () =>
+  matches(`${JSON.stringify(configJsonSchema(checks), null, 2)}\n`, 'docs/config.schema.json'));
+
+test.each([
+  ['audit.txt', ['samples/rushed-fix.jsonl', '--all']],
+  ['audit.md', ['samples/rushed-fix.jsonl', '--format', 'markdown']],
+  ['audit.json', ['samples/rushed-fix.jsonl', '--format', 'json']],
+  ['audit.html', ['samples/careless-fan-out.jsonl', '--format', 'html']],
+])('reports/%s', async (name, args) => matches((await inProject(args)).stdout, `reports/${name}`));
+
+test('the weekly reports', async () => {
+  const box = sandbox();
+  box.write('dojo-audit.config.json', TEAM_CONFIG);
+  for (const [number, person] of TEAM_CONFIG.team.people.slice(0, -1).entries()) {
+    box.write(
+      `${person}.jsonl`,
+      sessionsOf(number)
+        .map((session) => session.toJsonl())
+        .join(''),
+    );
+    await box.run([
+      'export',
+      `${person}.jsonl`,
+      '--as',
+      person,
+      '--db',
+      `${person}.duckdb`,
+      '--week',
+      LAST_WEEK,
+      '--weeks',
+      '12',
+      '-o',
+      'digests',
+    ]);
+  }
+  for (const [format, ending] of [
+    ['table', 'txt'],
+    ['markdown', 'md'],
+    ['html', 'html'],
+    ['csv', 'csv'],
+  ]) {
+    await matches(
+      (await box.run(['report', 'digests', '--week', LAST_WEEK, '--format', format])).stdout,
+      `reports/weekly.${ending}`,
+    );
+  }
+});
+
+test("the README's audit is real output", async () => {
+  expect(readFileSync(join(ROOT, 'README.md'), 'utf8')).toContain(
+    (await inProject(['samples/rushed-fix.jsonl'])).stdout,
+  );
+});
+
+test('the samples decide as their baseline says; accept a change with npm run baselines', async () => {
+  const { code, stdout } = await inProject(['test', 'samples', '--baseline', 'samples/samples.baseline.json']);
+  expect(code, stdout).toBe(0);
+});

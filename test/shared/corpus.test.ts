@@ -1,0 +1,95 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { accuracyOf, labelledMoments } from '../../bench/labelled-moments.js';
+import { loadSide } from '../../src/store/audit.js';
+import { importSessions } from '../../src/store/import.js';
+import { sandbox } from '../support/cli.js';
+import { CORPUS, has, ROOT, shared } from '../support/needs.js';
+
+describe.skipIf(!has.shared)('the corpus', () => {
+  test('decides as its baseline says; accept a change with npm run baselines', async () => {
+    const { code, stdout } = await sandbox().run([
+      'test',
+      CORPUS,
+      '--baseline',
+      join(ROOT, 'test/shared/corpus.baseline.json'),
+    ]);
+    expect(code, stdout).toBe(0);
+  });
+
+  test('holds the floors on the labelled moments', async () => {
+    const [five, eight, nine, ten] = accuracyOf(await labelledMoments(shared('')));
+    for (const [{ precision, recall }, leastPrecision, leastRecall] of [
+      [five, 0.9, 0.9],
+      [nine, 0.8, 0.7],
+      [ten, 0.8, 0.8],
+    ]) {
+      expect(precision.rate).toBeGreaterThanOrEqual(leastPrecision);
+      expect(recall.rate).toBeGreaterThanOrEqual(leastRecall);
+    }
+    expect(eight.falseAccusations.rate).toBeLessThanOrEqual(0.05);
+  });
+
+  test('has the five damaged lines that were published, and Codex is refused', async () => {
+    const box = sandbox();
+    expect((await box.json([CORPUS])).totals.damagedLines).toBe(5);
+    expect(await box.run([shared('corpus/codex')])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Codex'),
+    });
+  });
+
+  test.each([
+    ['big-read', { checks: { 'big-read': { maxBytes: 20_000 } } }],
+    ['staging', { checks: { staging: 'off' } }],
+    ['no-skipped-tests', { plugins: [join(ROOT, 'docs/example/no-skipped-tests.ts')] }],
+  ])('a change to %s shows in diff as exactly its own', async (check, config) => {
+    const box = sandbox();
+    const { changes } = await box.json(['diff', CORPUS, '--head', box.write('c.json', config)]);
+    expect([...new Set(changes.map((change) => change.check))]).toEqual([check]);
+  });
+
+  test('the masked history replays to the findings of the files', async () => {
+    const box = sandbox();
+    await box.run(['import', CORPUS, '--mode', 'warn']);
+    expect((await box.json(['import', CORPUS])).rescored).toBeGreaterThan(280);
+    const query = ['sql', 'SELECT id, check_id, verdict, enforcement, recorded, retry FROM findings ORDER BY id'];
+    expect(await box.json(query)).toEqual(await box.json([...query, '--from', CORPUS]));
+  });
+
+  test('with repositories as people, the report from digests equals the report from one history', async () => {
+    const [box, side] = [sandbox(), await loadSide({})];
+    const week = ['--week', '2026-W11', '--timezone', 'Europe/Madrid'];
+    for (const person of readdirSync(CORPUS)) {
+      await importSessions([join(CORPUS, person)], side, { db: box.path('all.duckdb'), person });
+      await box.run([
+        'export',
+        join(CORPUS, person),
+        '--as',
+        person,
+        '--db',
+        `${person}.duckdb`,
+        '--weeks',
+        '12',
+        '-o',
+        'digests',
+        ...week,
+      ]);
+    }
+    const fromDigests = await box.json(['report', 'digests', ...week]);
+    expect(fromDigests.judged).toBeGreaterThan(100);
+    expect(fromDigests).toEqual(await box.json(['report', '--db', 'all.duckdb', ...week]));
+  }, 300_000);
+
+  test.each([
+    ['UTC', [1, 2]],
+    ['America/Los_Angeles', [2, 1]],
+    ['Asia/Tokyo', [0, 3]],
+  ])('a session across the new year splits in %s as %j', async (zone, split) => {
+    const box = sandbox();
+    await box.run(['import', shared('cases/transcripts/week-boundary')]);
+    const calls = async (week) => (await box.json(['report', '--week', week, '--timezone', zone])).totals.toolCalls;
+    expect([await calls('2026-W53'), await calls('2027-W01')]).toEqual(split);
+  });
+});
