@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { transcript } from '../src/testing/index.js';
 import { sandbox } from './support/cli.js';
 import { CHROMIUM, has, ROOT } from './support/needs.js';
 
 describe.skipIf(!has.browser)('in Chromium', () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath: CHROMIUM });
   });

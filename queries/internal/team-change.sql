@@ -6,7 +6,7 @@ WITH by_rule AS (
   FROM scored GROUP BY ALL HAVING judged > 0
 )
 SELECT count(*) AS rules,
-  round(100 * avg(now.kept - before.kept), 1) AS points,
+  round(100 * mean_of(now.kept - before.kept), 1) AS points,
   round(100 * 1.96 * sqrt(sum(now.variance + before.variance)) / count(*), 1) AS margin,
   least(sum(now.judged), sum(before.judged))::BIGINT AS judged
 FROM by_rule AS now JOIN by_rule AS before USING (rule)

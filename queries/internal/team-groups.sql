@@ -7,7 +7,7 @@ WITH active AS (
   SELECT if($by = 'person', person, project) AS name, sum(followed) AS followed, sum(violated) AS violated
   FROM scored WHERE week = getvariable('week') GROUP BY name, rule
 ), scores AS (
-  SELECT name, round(100 * avg(adherence(followed, violated)), 1) AS score,
+  SELECT name, round(100 * mean_of(adherence(followed, violated)), 1) AS score,
     count(adherence(followed, violated)) AS rules_judged,
     sum(followed)::BIGINT AS followed, sum(followed + violated)::BIGINT AS judged
   FROM by_rule GROUP BY name

@@ -4,4 +4,4 @@ WITH by_rule AS (
 )
 SELECT *, adherence(followed, violated) AS adherence FROM by_rule
 UNION ALL
-SELECT week, 0, sum(followed)::BIGINT, sum(violated)::BIGINT, avg(adherence(followed, violated)) FROM by_rule GROUP BY week
+SELECT week, 0, sum(followed)::BIGINT, sum(violated)::BIGINT, mean_of(adherence(followed, violated)) FROM by_rule GROUP BY week

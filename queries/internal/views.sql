@@ -61,7 +61,7 @@ WITH fullest AS (
     sum(dispatched) AS dispatched, sum(returned) AS returned, sum(failed) AS failed
   FROM events GROUP BY session
 ), scores AS (
-  SELECT session, round(100 * avg(kept), 1) AS score, count(kept) AS rules_judged
+  SELECT session, round(100 * mean_of(kept), 1) AS score, count(kept) AS rules_judged
   FROM (
     SELECT session, adherence(sum(followed), sum(violated)) AS kept
     FROM signals WHERE NOT advisory AND rule IS NOT NULL GROUP BY session, rule
@@ -87,6 +87,6 @@ WITH grouped AS (
   SELECT value, adherence(sum(followed), sum(violated)) AS kept, sum(followed + violated) AS judged
   FROM grouped JOIN signals USING (session) WHERE NOT advisory AND rule IS NOT NULL GROUP BY value, rule
 )
-SELECT value, sessions, round(100 * avg(kept), 1) AS score, count(kept) AS rules_judged, coalesce(sum(judged), 0)::BIGINT AS judged
+SELECT value, sessions, round(100 * mean_of(kept), 1) AS score, count(kept) AS rules_judged, coalesce(sum(judged), 0)::BIGINT AS judged
 FROM (SELECT value, count(*) AS sessions FROM grouped GROUP BY value) LEFT JOIN by_rule USING (value)
 GROUP BY value, sessions;

@@ -1,5 +1,6 @@
 import { type Call, inputText, type PromptSource, type SessionEvent } from '../transcript/events.js';
 import { shortPath } from '../transcript/paths.js';
+import { withoutEnvWrites } from './exposure.js';
 
 const SPEAKERS: Record<PromptSource, string> = {
   person: 'person',
@@ -36,7 +37,7 @@ export function describeEvent(event: SessionEvent): string {
 }
 
 function describeCall(call: Call): string {
-  if (call.tool === 'Bash') return `$ ${inputText(call, 'command')}`;
+  if (call.tool === 'Bash') return `$ ${withoutEnvWrites(call)}`;
   const path = shortPath(
     inputText(call, 'file_path') || inputText(call, 'notebook_path') || inputText(call, 'path'),
     call.cwd,

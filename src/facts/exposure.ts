@@ -1,5 +1,8 @@
 import { isSecretName, type SecretUse } from '../shell/secrets.js';
-import type { Call } from '../transcript/events.js';
+import { writesOf } from '../shell/writes.js';
+import { type Call, inputText } from '../transcript/events.js';
+import { isEnvFile } from '../transcript/paths.js';
+import { pathIn, scriptOf } from './scripts.js';
 
 /** Stands in the history for output that showed a secret, so that the verdict outlives the value. */
 export const WITHHELD_SECRET = '[output with a secret: not stored]';
@@ -7,6 +10,28 @@ export const WITHHELD_SECRET = '[output with a secret: not stored]';
 const SETTING =
   /^[ \t]{0,8}(?:[^\s:=]{1,200}:)?(?:\d{1,6}[:\t] ?)?(?:export )?([A-Za-z_]\w{0,100}) ?= ?["']?([^\s"']{0,500})/gm;
 const PLACEHOLDER = /^(?:|[*.…]+|<.*|\[.*|\$.*|(?:un)?set|true|false|null|none|redacted|changeme|your[-_].*)$/i;
+
+const ENV_CONTENTS = 'ENV_CONTENTS';
+/** Each setting costs a pass over the command, so past this many the whole command is withheld. */
+const MAX_SETTINGS = 500;
+
+/** A shell call's command, less what it writes into an env file. */
+export function withoutEnvWrites(call: Call): string {
+  const command = inputText(call, 'command');
+  const writers = (command.includes('env') ? (scriptOf(call)?.commands ?? []) : []).filter((writer) =>
+    writesOf(writer).some(({ paths }) => paths.some((path) => isEnvFile(pathIn(call, writer, path)))),
+  );
+  const contents = writers
+    .flatMap((writer) => [writer, writer.pipedFrom ?? []].flat())
+    .flatMap(({ inputs, argWords }) => [
+      ...inputs,
+      ...argWords.filter((word) => word.value.includes('=') && word.variables.length === 0),
+    ])
+    .map(({ raw }) => raw.trim())
+    .filter(Boolean);
+  if (contents.length > MAX_SETTINGS) return ENV_CONTENTS;
+  return contents.reduce((text, content) => text.replace(content, ENV_CONTENTS), command);
+}
 
 /** Whether the output of a call that ran shows the value that `use` handles. */
 export function printedSecret({ outcome }: Call, { source, command }: SecretUse): boolean {

@@ -50,8 +50,9 @@ async function evaluate(path: string, source: string): Promise<Check[]> {
     const exports = (await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true })) as {
       default?: unknown;
     };
-    const checks = [exports.default ?? ('id' in exports ? exports : [])].flat() as Check[];
-    if (checks.length === 0) throw new Error('it exports no check: write export default defineCheck({ ... })');
+    const checks = [exports.default ?? exports].flat() as Check[];
+    if (!checks.some((check) => check?.id ?? check?.create))
+      throw new Error('it exports no check: write export default defineCheck({ ... })');
     return checks.map(defineCheck);
   } catch (error) {
     throw new UsageError(`plugin ${path}: ${reasonOf(error).split('\n').slice(0, 2).join(' ').trim()}`);

@@ -1,7 +1,7 @@
-import { printedSecret, WITHHELD_SECRET } from '../facts/exposure.js';
-import { filePathOf, pathIn, scriptOf } from '../facts/scripts.js';
+import { printedSecret, WITHHELD_SECRET, withoutEnvWrites } from '../facts/exposure.js';
+import { filePathOf, scriptOf } from '../facts/scripts.js';
 import { namesEnvFile, secretUses } from '../shell/secrets.js';
-import { writesOf } from '../shell/writes.js';
+
 import { interleave } from '../transcript/assemble.js';
 import { type Call, inputText, ran, type Session, type SessionEvent } from '../transcript/events.js';
 import { mapStrings } from '../transcript/json.js';
@@ -68,18 +68,7 @@ function withoutEnvContents(call: Call): Call['input'] {
         )
       : call.input;
   }
-  let command = inputText(call, 'command');
-  for (const writer of command.includes('env') ? script.commands : []) {
-    if (!writesOf(writer).some(({ paths }) => paths.some((path) => isEnvFile(pathIn(call, writer, path))))) continue;
-    const sources = [writer, writer.pipedFrom].flatMap((source) => source ?? []);
-    const settings = sources.flatMap(({ argWords }) =>
-      argWords.filter((word) => word.value.includes('=') && word.variables.length === 0),
-    );
-    for (const { raw } of sources.flatMap(({ inputs }) => inputs))
-      if (raw.trim()) command = command.replace(raw.trim(), 'NOT_STORED');
-    for (const { raw } of settings) command = command.replace(raw, 'NOT_STORED');
-  }
-  return { ...call.input, command };
+  return { ...call.input, command: withoutEnvWrites(call) };
 }
 
 function storableOutput(call: Call): string {

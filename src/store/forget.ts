@@ -31,26 +31,22 @@ export async function forget(options: ForgetOptions): Promise<Forgotten> {
   await withHistory(options.db, { readOnly: true }, async () => {});
   const fresh = sideFile(historyPath(options.db));
   try {
-    return await withHistory(
-      options.db,
-      { allowedPaths: [fresh.path, `${fresh.path}.wal`] },
-      async ({ database, path }) => {
-        const stored =
-          await database.rows<Stored>(`SELECT session, cwd, strftime(max(time), '%Y-%m-%dT%H:%M:%S.%gZ') AS ended
+    return await withHistory(options.db, { allowedPaths: fresh.files }, async ({ database, path }) => {
+      const stored =
+        await database.rows<Stored>(`SELECT session, cwd, strftime(max(time), '%Y-%m-%dT%H:%M:%S.%gZ') AS ended
         FROM recordings LEFT JOIN recorded_events USING (recording) GROUP BY recording, session, cwd`);
-        await database.setVariable('doomed', doomedSessions(stored, options));
-        await database.setVariable('before', options.before?.toISOString());
-        await createTables(fresh.path);
-        await database.run(`ATTACH ${sqlString(fresh.path)} AS kept; ${sqlFile('internal/forget')}`);
-        const result = await database.row<Forgotten>(`SELECT
+      await database.setVariable('doomed', doomedSessions(stored, options));
+      await database.setVariable('before', options.before?.toISOString());
+      await createTables(fresh.path);
+      await database.run(`ATTACH ${sqlString(fresh.path)} AS kept; ${sqlFile('internal/forget')}`);
+      const result = await database.row<Forgotten>(`SELECT
         (SELECT count(DISTINCT session) FROM recordings) - (SELECT count(DISTINCT session) FROM kept.recordings) AS sessions,
         (SELECT count(DISTINCT session) FROM kept.recordings SEMI JOIN trimmed USING (recording)) AS trimmed`);
-        // Checkpoints empty both logs: one left behind would be replayed into the new file.
-        await database.run('CHECKPOINT kept; DETACH kept; CHECKPOINT');
-        renameSync(fresh.path, path);
-        return result;
-      },
-    );
+      // Checkpoints empty both logs: one left behind would be replayed into the new file.
+      await database.run('CHECKPOINT kept; DETACH kept; CHECKPOINT');
+      renameSync(fresh.path, path);
+      return result;
+    });
   } finally {
     fresh.remove();
   }

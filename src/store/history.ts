@@ -54,15 +54,17 @@ export async function withHistory<Result>(
 }
 
 /** A name beside the history for a file that will replace it. What a killed process left there is removed. */
-export function sideFile(path: string): { path: string; remove: () => void } {
+export function sideFile(path: string): { path: string; files: string[]; remove: () => void } {
   const prefix = `.${basename(path)}.new-`;
   for (const name of readdirSync(dirname(path)).filter((name) => name.startsWith(prefix))) {
     if (!isRunning(Number.parseInt(name.slice(prefix.length), 10))) rmSync(join(dirname(path), name), { force: true });
   }
   const side = join(dirname(path), `${prefix}${process.pid}`);
+  const files = ['', '.wal', '.wal.checkpoint', '.wal.recovery'].map((ending) => side + ending);
   return {
     path: side,
-    remove: cleanUpOnExit(() => [side, `${side}.wal`].forEach((file) => void rmSync(file, { force: true }))),
+    files,
+    remove: cleanUpOnExit(() => files.forEach((file) => void rmSync(file, { force: true }))),
   };
 }
 

@@ -44,7 +44,7 @@ export function readPrompt(raw: string, record: JsonObject, inSubagent: boolean,
   const known = OPENINGS.find(([opening]) => opening.test(text))?.[1];
   if (known) return { from: known, text, submitted: !inSubagent && (known === 'notification' || known === 'teammate') };
   if (record.isMeta === true || record.isSynthetic === true) {
-    const invoked = (previous?.from === 'person' && previous.text.startsWith('/')) || previous?.from === 'command';
+    const invoked = previous?.from === 'command' || isCommand(previous);
     const loaded = record.sourceToolUseID !== undefined || text.startsWith('Base directory for this skill');
     const from = invoked && record.sourceToolUseID === undefined ? 'command' : loaded ? 'skill' : 'client';
     return { from, text, submitted: record.promptSource !== undefined };
@@ -60,6 +60,10 @@ export function readPrompt(raw: string, record: JsonObject, inSubagent: boolean,
   const own = ADDED_TAGS.reduce(withoutTag, text).trim();
   const automatic = (origin !== undefined && origin !== 'human') || (own === '' && text !== '');
   return { from: automatic ? 'client' : 'person', text: own, submitted: true };
+}
+
+function isCommand(prompt: Prompt | undefined): boolean {
+  return (prompt?.from === 'person' || prompt?.from === 'client') && prompt.text.startsWith('/');
 }
 
 function withoutTag(text: string, name: string): string {

@@ -234,6 +234,9 @@ export class SessionBuilder {
       placed.agent !== null,
       previous?.kind === 'prompt' ? previous : undefined,
     );
+    // A command that expands to instructions is the person's, whichever of its tags came first.
+    if (reading.from === 'command' && previous?.kind === 'prompt' && previous.from === 'client')
+      Object.assign(previous, { from: 'person', submitted: true });
     if (reading.from === 'notification') this.addReturns(placed, notifiedReturns(raw));
     if (reading.from === 'teammate') this.addReturns(placed, teammateReturns(raw));
     if (reading.from === 'stop-hook' && previous?.kind === 'message')

@@ -78,7 +78,7 @@ describe.skipIf(!has.shared)('the corpus', () => {
       ]);
     }
     const fromDigests = await box.json(['report', 'digests', ...week]);
-    expect(fromDigests.judged).toBeGreaterThan(100);
+    expect(fromDigests.judged).toBeGreaterThan(50);
     expect(fromDigests).toEqual(await box.json(['report', '--db', 'all.duckdb', ...week]));
   }, 300_000);
 

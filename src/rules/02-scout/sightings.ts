@@ -33,7 +33,7 @@ export class Sightings {
   lookAt(path: string, call: Call): SessionEvent | undefined {
     const name = baseName(path);
     const names = (text: string): boolean =>
-      text.includes(name) || (path === path.toLowerCase() && text.toLowerCase().includes(name));
+      holdsName(text, name) || (path === path.toLowerCase() && holdsName(text.toLowerCase(), name));
     return (
       this.byPath.get(path) ??
       this.shown
@@ -98,6 +98,14 @@ function showsContent(command: Command): boolean {
   const reads = READERS.has(program) || /^(?:g?sed|g?awk|jq|yq|diff|cut|sort|read)$/.test(program);
   const isFilter = command.pipedFrom !== null && !command.wrappers.includes('xargs');
   return reads && !isFilter && command.inputs.length === 0 && !writesOf(command).some(({ how }) => how === 'edit');
+}
+
+/** `data.ts` does not name `a.ts`, nor does `a.tsx`. */
+function holdsName(text: string, name: string): boolean {
+  for (let at = text.indexOf(name); at >= 0 && name !== ''; at = text.indexOf(name, at + name.length)) {
+    if (!/[\w.-]/.test(text[at - 1] ?? '') && !/\w/.test(text[at + name.length] ?? '')) return true;
+  }
+  return false;
 }
 
 /** `cat src/*.ts` shows files that it does not name. */
