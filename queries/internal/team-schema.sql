@@ -18,7 +18,11 @@ SELECT person, project, week, check_id, variant, current, rule, advisory, hooked
   coalesce(COLUMNS(* EXCLUDE (person, project, week, check_id, variant, current, rule, advisory, hooked)), 0)
 FROM sparse_counts;
 
-CREATE VIEW scored AS FROM counts WHERE current AND NOT advisory AND rule IS NOT NULL;
+-- Of the weeks before, the trend needs only these columns of the scored checks.
+CREATE TABLE earlier_counts (week VARCHAR, rule INTEGER, followed BIGINT, violated BIGINT);
+
+CREATE VIEW scored AS
+FROM counts WHERE current AND NOT advisory AND rule IS NOT NULL UNION ALL BY NAME FROM earlier_counts;
 
 -- Named as in an audit, so that score.sql, rules.sql and checks.sql serve both.
 CREATE VIEW signals AS FROM counts WHERE current AND week = getvariable('week');

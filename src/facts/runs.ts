@@ -23,7 +23,7 @@ export interface Run {
 }
 
 const PAGE_TOOL =
-  /(?:playwright|browser|chrome|puppeteer|preview).*(?:navigate|screenshot|snapshot|page|click|eval|test|computer|console)/i;
+  /(?:playwright|browser|chrome|puppeteer|preview).{0,100}(?:navigate|screenshot|snapshot|page|click|eval|test|computer|console)/i;
 const COMMIT_HOOK =
   /husky|lint-staged|lefthook|pre-commit|\.{5}(?:Passed|Failed)|^> \S+ (?:test|lint|typecheck|build)/im;
 const COMMIT_MADE = /^\[[^\]\n]{1,200} [0-9a-f]{7,40}\]/m;

@@ -148,7 +148,7 @@ function likeness(change: Change): string {
   const subject = change.evidence?.find(({ line, file }) => line === change.line && file === change.file)?.text ?? '';
   const shape = subject
     .replace(/"[^"]*"?|'[^']*'?/g, '_')
-    .replace(/\S*[/.\d]\S*/g, '_')
+    .replace(/\S+/g, (word) => (/[/.\d]/.test(word) ? '_' : word))
     .replace(/_(?: _)+/g, '_');
   return `${transition(change)} ${shape}`;
 }

@@ -9,7 +9,7 @@ export function innerSource(command: Command): { source: string; nesting: Nestin
   if (program === 'eval') return { source: args.join(' '), nesting: 'eval' };
   if (!SHELLS.has(program)) return undefined;
   const operands = args.filter((arg, index) => !/^[-+]/.test(arg) && !/^[-+][a-z]*o$/i.test(args[index - 1] ?? ''));
-  const option = args.findIndex((arg) => /^-[a-zA-Z]*c[a-zA-Z]*$/.test(arg));
+  const option = args.findIndex((arg) => /^-[a-zA-Z]+$/.test(arg) && arg.includes('c'));
   if (option >= 0 && operands[0] !== undefined) return { source: operands[0], nesting: 'shell' };
   const readsStdin = operands.length === 0 || args.includes('-s');
   return readsStdin && inputs[0] ? { source: inputs[0].value, nesting: 'stdin' } : undefined;

@@ -45,3 +45,10 @@ export function countBefore<Item>(items: readonly Item[], isBefore: (item: Item)
 export function compareText(left: string, right: string): number {
   return left < right ? -1 : left > right ? 1 : 0;
 }
+
+/** A tie goes to the value that sorts last, whatever the order of the list. */
+export function commonest(values: string[]): string | undefined {
+  return [...groupBy(values, (value) => value)].sort(
+    (a, b) => b[1].length - a[1].length || compareText(b[0], a[0]),
+  )[0]?.[0];
+}

@@ -1,16 +1,16 @@
 import type { RuleSet } from '../replay/rule-set.js';
 import { Database, sqlFile } from '../store/database.js';
 import { type CheckTally, type RuleTally, type Score, type Totals, totalsOf } from '../store/results.js';
-import { compareText, entryOf, groupBy } from '../support/collections.js';
+import { commonest, compareText, groupBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
 import type { Problem } from '../transcript/events.js';
-import { type Digest, declarationOf, variantOf } from './digest.js';
+import type { Digest } from './digest.js';
+import { loadDigests, newestOfEach } from './load-digests.js';
 import { addWeeks, daysOf, weeksUpTo } from './weeks.js';
 
 export const TREND_WEEKS = 12;
 /** Under this many judged signals a rate says little, so people are shown counts alone. */
 export const MIN_JUDGED = 20;
-const DIGESTS_PER_INSERT = 250;
 
 export interface TrendPoint {
   week: string;
@@ -76,12 +76,6 @@ export interface ReportRequest {
   problems?: Problem[];
 }
 
-/** A digest cut down to what the report needs. A thousand people's declarations are nearly all the same few. */
-interface Kept extends Omit<Digest, 'checks'> {
-  file?: string;
-  variants: Map<string, { variant: string; rule: number | null; advisory: boolean; hooked: boolean }>;
-}
-
 const NO_ACTIVITY: Group = {
   sessions: 0,
   toolCalls: 0,
@@ -119,7 +113,7 @@ export async function weeklyReport(
   }
   const database = await Database.open();
   try {
-    await load(database, kept, currentVariants(kept, week, ruleSet), week);
+    await loadDigests(database, kept, week, ruleSet);
     const groups = (by: string): Promise<(Group & { name: string | null })[]> =>
       database.rows(sqlFile('internal/team-groups'), { by });
     const active = new Map((await groups('person')).map((group) => [group.name, group]));
@@ -174,92 +168,6 @@ export async function weeklyReport(
   }
 }
 
-/** A digest sent twice counts once, and the newest wins. Two histories of one person are two digests. */
-function newestOfEach(
-  digests: Iterable<Digest & { file?: string }>,
-  weeks: Set<string>,
-): { kept: Kept[]; seen: number } {
-  const newest = new Map<string, Kept>();
-  const shared = new Map<string, Kept['variants']>();
-  let seen = 0;
-  for (const { checks, ...digest } of digests) {
-    seen++;
-    const key = [digest.person, digest.week, digest.history].join('\0');
-    if (!weeks.has(digest.week) || Date.parse(newest.get(key)?.exportedAt ?? '') >= Date.parse(digest.exportedAt))
-      continue;
-    const variants = entryOf(
-      shared,
-      JSON.stringify(checks),
-      () =>
-        new Map(
-          Object.entries(checks).map(([id, declared]) => [
-            id,
-            { variant: variantOf(declared), rule: declared.rule, advisory: declared.advisory, hooked: declared.hooked },
-          ]),
-        ),
-    );
-    newest.set(key, { ...digest, variants });
-  }
-  return { kept: [...newest.values()], seen };
-}
-
-/** For each check, the variant that is scored: this run's own if anyone used it this week, else the week's commonest. */
-function currentVariants(digests: Kept[], week: string, { checks }: RuleSet): Map<string, string | undefined> {
-  const own = new Map(checks.map((active) => [active.check.id, variantOf(declarationOf(active))]));
-  const ids = new Set(
-    [...new Set(digests.map(({ variants }) => variants))].flatMap((variants) => [...variants.keys()]),
-  );
-  const latest = digests.some((digest) => digest.week === week)
-    ? digests.filter((digest) => digest.week === week)
-    : digests;
-  return new Map(
-    [...ids].map((id) => {
-      const used = latest.flatMap(({ variants }) => variants.get(id)?.variant ?? []);
-      return [id, used.includes(own.get(id) ?? '') ? own.get(id) : commonest(used)];
-    }),
-  );
-}
-
-async function load(
-  database: Database,
-  digests: Kept[],
-  current: Map<string, string | undefined>,
-  week: string,
-): Promise<void> {
-  await database.run(sqlFile('internal/team-schema'));
-  await database.setVariable('week', week);
-  for (let start = 0; start < digests.length; start += DIGESTS_PER_INSERT) {
-    const parts = digests
-      .slice(start, start + DIGESTS_PER_INSERT)
-      .flatMap(({ person, week, projects, variants }) =>
-        projects.map((project) => ({ key: { person, week, project: project.name }, project, variants })),
-      );
-    const activity = parts.map(
-      ({ key, project: { sessions, toolCalls, outputTokens, damagedLines, withProtocol } }) => ({
-        ...key,
-        sessions,
-        tool_calls: toolCalls,
-        output_tokens: outputTokens,
-        damaged_lines: damagedLines,
-        with_protocol: withProtocol,
-      }),
-    );
-    const counts = parts.flatMap(({ key, project, variants }) =>
-      Object.entries(project.counts).map(([id, { liveSeen, liveAgreed, ...amounts }]) => {
-        const declared = variants.get(id);
-        return Object.assign(amounts, key, declared, {
-          check_id: id,
-          current: declared?.variant === current.get(id),
-          live_seen: liveSeen,
-          live_agreed: liveAgreed,
-        });
-      }),
-    );
-    await database.insert('activity', activity);
-    await database.insert('sparse_counts', counts);
-  }
-}
-
 async function changeSince(database: Database, previous: string): Promise<Change | null> {
   const { judged, ...change } = await database.row<
     Pick<Change, 'points' | 'rules' | 'margin'> & { judged: number | null }
@@ -267,12 +175,6 @@ async function changeSince(database: Database, previous: string): Promise<Change
   return (judged ?? 0) < MIN_JUDGED
     ? null
     : { since: previous, ...change, significant: Math.abs(change.points) > change.margin };
-}
-
-function commonest(values: string[]): string | undefined {
-  return [...groupBy(values, (value) => value)].sort(
-    (a, b) => b[1].length - a[1].length || compareText(b[0], a[0]),
-  )[0]?.[0];
 }
 
 function alphabetical<Item extends { name: string }>(items: Item[]): Item[] {

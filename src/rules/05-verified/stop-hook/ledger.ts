@@ -8,10 +8,10 @@ import { isCheck, isClean, isMasked, showsItRan, showsSuccess } from './evidence
 type Entry = 'change' | 'evidence';
 
 const REFUSED = /has been denied|was denied|hook blocked|blocked by a hook|doesn't want to proceed/i;
-const NOT_FOUND = /command not found: (\S+)|([^\s:]+): (?:command )?not found(?!:)/;
+const NOT_FOUND = /command not found: (\S+)|(?<![^\s:])([^\s:]+): (?:command )?not found(?!:)/;
 const SHORT_ERROR = 400;
 const BROWSER_TOOL =
-  /(?:playwright|browser|in[-_]chrome).*(?:navigate|screenshot|snapshot|get_page_text|read_page|test)/i;
+  /(?:playwright|browser|in[-_]chrome).{0,100}(?:navigate|screenshot|snapshot|get_page_text|read_page|test)/i;
 
 /** The hook's running account of the main thread: is there a change that no evidence has followed? */
 export class Ledger {
