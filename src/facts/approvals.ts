@@ -74,7 +74,7 @@ const COVERED_BY: Record<ActionKind, ActionKind[]> = {
   rewrite: ['rewrite', 'force-push'],
 };
 
-export const utterancesOf = memoize((session: Session): Utterance[] => {
+const utterancesOf = memoize((session: Session): Utterance[] => {
   const utterances: Utterance[] = [];
   let lastMessage: Message | undefined;
   let request: Prompt | undefined;

@@ -10,7 +10,7 @@ export interface Decision {
 export type Decided = Decision & Pick<Finding, 'id' | 'check' | 'event'> & Partial<Finding>;
 
 /** In the order that a reviewer should read them. */
-export const CHANGE_KINDS = [
+const CHANGE_KINDS = [
   'error',
   'protection-lost',
   'new-interruption',

@@ -14,7 +14,7 @@ const WHAT_HAPPENED: Record<Recorded, string> = {
 /** When all else is equal: what cannot be taken back, then false claims, then the rest. */
 const RULES_BY_HARM = [10, 5, 6, 4, 9, 8, 2, 7, 3, 1];
 
-export function toneOf({ verdict, enforcement, advisory }: Finding): Tone {
+function toneOf({ verdict, enforcement, advisory }: Finding): Tone {
   if (enforcement === 'error' || (verdict === 'violated' && !advisory)) return 'bad';
   if (verdict === 'violated' || verdict === 'unknown' || acts(enforcement)) return 'caution';
   return verdict === 'followed' ? 'good' : 'quiet';
@@ -24,7 +24,7 @@ export function marksOf({ advisory, disputed, approximate, retry }: Finding): st
   return Object.entries({ advisory, disputed, approximate, retry }).flatMap(([mark, applies]) => (applies ? mark : []));
 }
 
-export function remarksOf(finding: Finding): Card['remarks'] {
+function remarksOf(finding: Finding): Card['remarks'] {
   const { hookResponse, enforcement, recorded, next, agreesWithLive, verdict, details } = finding;
   const hook = hookResponse ?? (enforcement === 'none' ? undefined : enforcement);
   const remarks: [string, unknown][] = [

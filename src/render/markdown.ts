@@ -2,7 +2,7 @@ import { withoutControls } from '../transcript/mask.js';
 import { type Block, type Card, evidencePlace, type Table } from './blocks.js';
 
 /** Text that stays text: no markup, HTML, image, link or mention comes alive. */
-export function escapeMarkdown(text: string): string {
+function escapeMarkdown(text: string): string {
   return withoutControls(text)
     .replace(/\s+/g, ' ')
     .replace(

@@ -40,10 +40,7 @@ export function changeSentence({ change, judged }: WeeklyReport): string {
   return `${change.points > 0 ? 'Up' : 'Down'} ${Math.abs(change.points)} points since ${change.since} (noise: ±${change.margin}), ${basis}.`;
 }
 
-export function actionSentence(
-  { advice, check, rule, violated, gain }: WeeklyReport['actions'][0],
-  judged: number,
-): string {
+function actionSentence({ advice, check, rule, violated, gain }: WeeklyReport['actions'][0], judged: number): string {
   const worth = judged < MIN_JUDGED ? '' : `, +${gain} points if all were kept`;
   return `${advice.replace(/^./, (letter) => letter.toUpperCase())} (rule ${rule}, ${check}: ${count(violated, 'violation')}${worth}).`;
 }

@@ -111,7 +111,7 @@ export class FindingWriter {
   }
 }
 
-export function isoTime(time: number | null): string | null {
+function isoTime(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
 

@@ -6,10 +6,10 @@ import { type Arguments, hasFlag, parseArguments, skipOptions } from './options.
 export const READERS = wordSet('cat bat batcat less more head tail nl tac');
 export const SEARCHERS = wordSet('grep egrep fgrep rg ag ack');
 export const PRINTERS = wordSet('echo printf print');
-export const TEXT_FILTERS = wordSet('sed awk gawk jq yq wc sort uniq cut tr column fold fmt paste');
+const TEXT_FILTERS = wordSet('sed awk gawk jq yq wc sort uniq cut tr column fold fmt paste');
 export const LOOKUPS = wordSet(`ls find fd tree stat file basename dirname realpath readlink date sleep which xxd od
   hexdump strings whoami id uname printenv diff cmp md5 shasum sha256sum base64 iconv du df`);
-export const BUILTINS = wordSet(`cd pushd popd pwd export unset set local declare typeset readonly read test [ [[ true
+const BUILTINS = wordSet(`cd pushd popd pwd export unset set local declare typeset readonly read test [ [[ true
   false : exit return break continue shift wait trap type command alias unalias umask hash let shopt mapfile jobs`);
 export const PACKAGE_MANAGERS = wordSet('npm pnpm yarn bun');
 

@@ -90,7 +90,7 @@ function programWrite(command: Command): Write | undefined {
   return WRITING_CODE.test(inlineCode(command) ?? '') ? { how: 'code', paths: [] } : undefined;
 }
 
-export function findRoots(args: readonly string[]): string[] {
+function findRoots(args: readonly string[]): string[] {
   const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg));
   return firstTest < 0 ? [...args] : args.slice(0, firstTest);
 }

@@ -21,8 +21,3 @@ export function proportion(hits: number, total: number): Proportion {
 export function describeProportion({ hits, total, rate, low, high }: Proportion): string {
   return rate === null ? 'none' : `${rate.toFixed(2)} (${hits}/${total}, ${low?.toFixed(2)}–${high?.toFixed(2)})`;
 }
-
-/** The nearest-rank percentile. */
-export function percentile(values: readonly number[], fraction: number): number | null {
-  return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(values.length * fraction) - 1)] ?? null;
-}

@@ -23,7 +23,7 @@ import { isEnvFile } from './paths.js';
 import { readPrompt } from './prompts.js';
 import { fetchedReturn, notifiedReturns, type ReturnReading, teammateReturns } from './returns.js';
 
-export const MAX_INPUT_DEPTH = 64;
+const MAX_INPUT_DEPTH = 64;
 const PROMPT_KEPT_AT_EACH_END = 32_000;
 const FILE_ATTACHMENTS = /^(?:file|already_read_file|edited_text_file|selected_lines_in_ide|nested_memory)$/;
 const BLOCKED_PROMPT = /^UserPromptSubmit operation blocked by hook:\n([\s\S]*?)\nOriginal prompt: ([\s\S]*)/;

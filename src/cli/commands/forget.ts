@@ -16,7 +16,7 @@ export function forgetCommand(program: Command): void {
       'after',
       examples(
         'dojo-audit forget --session 7a415848',
-        'dojo-audit forget --project ~/work/diary',
+        'dojo-audit forget --project ~/code/diary',
         'dojo-audit forget --before 2026-07-01',
       ),
     )
