@@ -2,6 +2,7 @@
 // costs tens of milliseconds, and starting a process from within one next to nothing. It imports only Node.
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
+import { setImmediate } from 'node:timers/promises';
 import type { RunRequest, RunResult } from './protocol.js';
 
 const MAX_OUTPUT_BYTES = 1024 * 1024;
@@ -63,8 +64,11 @@ function run({ id, program, args, cwd, env, stdin, timeoutMs }: RunRequest): voi
 
 process.on('exit', () => [...groups].forEach(killGroup));
 for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => process.exit(1));
-// Input closes when dojo-audit ends, however it ends.
-createInterface({ input: process.stdin })
-  .on('line', (line) => run(JSON.parse(line)))
-  .on('close', () => process.exit(0));
 process.stdout.write('ready\n');
+for await (const line of createInterface({ input: process.stdin })) {
+  run(JSON.parse(line));
+  // Notices the hooks that have ended, whose times would otherwise include starting all the rest.
+  await setImmediate();
+}
+// Input closes when dojo-audit ends, however it ends.
+process.exit(0);
