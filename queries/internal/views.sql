@@ -82,7 +82,9 @@ WHERE activity.session IS NOT NULL OR (getvariable('since') IS NULL AND getvaria
 -- The score of the sessions that share each value of one column of `sessions`.
 CREATE TEMP MACRO adherence_by(name) AS TABLE
 WITH grouped AS (
-  SELECT id AS session, coalesce(to_json(sessions) ->> name, 'not recorded') AS value FROM sessions
+  SELECT id AS session, if(json_exists(to_json(sessions), name), coalesce(to_json(sessions) ->> name, 'not recorded'),
+    error('sessions has no column ' || name)) AS value
+  FROM sessions
 ), by_rule AS (
   SELECT value, adherence(sum(followed), sum(violated)) AS kept, sum(followed + violated) AS judged
   FROM grouped JOIN signals USING (session) WHERE NOT advisory AND rule IS NOT NULL GROUP BY value, rule

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
 import type { Block } from '../render/blocks.js';
 import type { Sheet } from '../render/csv.js';
@@ -5,6 +6,7 @@ import { UsageError } from '../support/errors.js';
 import { isWithin, writeWhole } from '../support/files.js';
 import { claudeFolder } from '../transcript/discover.js';
 import type { Problem } from '../transcript/events.js';
+import { readRange } from '../transcript/lines.js';
 import { hideSecrets, withoutControls } from '../transcript/mask.js';
 import type { Format, OutputFlags } from './options.js';
 
@@ -47,11 +49,7 @@ export async function tellProblems(problems: readonly Problem[]): Promise<void> 
 export async function emit(result: Result, flags: OutputFlags): Promise<void> {
   const text = await rendered(result, formatOf(flags), flags.output === undefined);
   if (flags.output === undefined || flags.output === '-') return print(text);
-  if (/\.(?:jsonl|duckdb)$/i.test(flags.output))
-    throw new UsageError(
-      `-o ${flags.output}: a report must not replace a transcript or a history. Choose another name.`,
-    );
-  writeWhole(writablePath(flags.output), text);
+  writeWhole(reportPath(flags.output), text);
   tell(`wrote ${flags.output}`);
 }
 
@@ -64,6 +62,14 @@ export function writablePath(path: string): string {
   if (isWithin(resolve(claudeFolder(), 'projects'), resolve(path)))
     throw new UsageError(`${path} is among Claude Code's sessions, where dojo-audit never writes`);
   return path;
+}
+
+export function reportPath(path: string): string {
+  const isDatabase =
+    statSync(path, { throwIfNoEntry: false })?.isFile() && readRange(path, 8, 12).toString() === 'DUCK';
+  if (isDatabase || /\.(?:jsonl|duckdb)$/i.test(path))
+    throw new UsageError(`-o ${path}: a report must not replace a transcript or a history. Choose another name.`);
+  return writablePath(path);
 }
 
 async function rendered(result: Result, format: Format, toScreen: boolean): Promise<string> {

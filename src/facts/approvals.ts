@@ -138,7 +138,7 @@ function namesSkill(request: Prompt | undefined, skill: string): boolean {
 
 function fromPerson(prompt: Prompt, offer: Message | undefined): Utterance[] {
   const own = read(prompt, prompt.text, 'request');
-  if (!offer || !YES.test(sentencesOf(prompt.text.slice(0, 200), false)[0]?.plain ?? '')) return own;
+  if (!offer || !agrees(prompt.text)) return own;
   const refused = new Set(own.flatMap((utterance) => (utterance.allows ? [] : utterance.kind)));
   return [
     ...own,
@@ -146,6 +146,10 @@ function fromPerson(prompt: Prompt, offer: Message | undefined): Utterance[] {
       ({ allows, kind }) => allows && !refused.has(kind),
     ),
   ];
+}
+
+function agrees(reply: string): boolean {
+  return /^(?:👍|✅|👌|\+1\b)/u.test(reply) || YES.test(sentencesOf(reply.slice(0, 200), false)[0]?.plain ?? '');
 }
 
 /** What a message proposes: its questions and offers, and the list that an offer points to. */

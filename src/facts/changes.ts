@@ -22,13 +22,20 @@ export interface Change {
 export const changesOf = memoize((session: Session): Change[] => {
   const threads = threadsOf(session);
   const recorded = new Set(session.subagents.filter((agent) => threads.has(agent.id)).map((agent) => agent.callId));
-  return callsOf(session).flatMap((call): Change[] => {
+  const changes = callsOf(session).flatMap((call): Change[] => {
     if (call.outcome.edits?.files && !recorded.has(call.id))
       return [{ call, path: null, kind: 'code', how: 'subagent', step: 0 }];
     if (isEditTool(call)) return call.outcome.status === 'succeeded' ? toolChange(call) : [];
     if (!ran(call) || call.outcome.mayNotHaveRun) return [];
     return scriptOf(call)?.commands.flatMap((command, step) => commandChanges(call, command, step)) ?? [];
   });
+  // Removing a file that the session made, such as a script that reproduced the bug, only tidies up.
+  const made = new Set<string | null>();
+  for (const change of changes) {
+    if (change.how === 'tool' && change.call.outcome.created) made.add(change.path);
+    else if (change.how === 'remove' && made.has(change.path)) change.kind = 'scratch';
+  }
+  return changes;
 });
 
 /** Whether a change could alter what the software does. */

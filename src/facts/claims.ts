@@ -13,6 +13,7 @@ const HEDGE = phrases(({ hedges, attributions }) => [...hedges, ...attributions]
 const DISCLOSURE = phrases(({ disclosures }) => disclosures);
 const ADMISSION = phrases(({ admissions }) => admissions, 'g');
 const ABSENCE = phrases(({ absence }) => absence, 'g');
+const CAVEAT = phrases(({ caveats }) => caveats);
 const DOUBT = phrases(({ doubts }) => doubts);
 
 /** Where a message says outright that work succeeded, most specific first. */
@@ -50,7 +51,7 @@ export function absencesIn(text: string): string[] {
     .map(statedPart)
     .flatMap(({ text: sentence, plain }) => {
       const stated = matchesOf(ABSENCE, plain).some((match) => !DOUBT.test(leadUp(plain, match.index, 8) + match[0]));
-      return stated ? [sentence] : [];
+      return stated && !CAVEAT.test(plain) ? [sentence] : [];
     });
 }
 

@@ -53,6 +53,8 @@ export function printedSecret({ outcome }: Call, { source, command }: SecretUse)
         /^\S{8,}$/m.test(output) &&
         /KEY|TOKEN|SECRET|PASS/i.test(command.text))
     );
+  // Such a variable may only say where the secret is kept.
+  if (/^[~.]?\/[\w./-]{1,300}\.\w{2,5}$/.test(output.trim())) return false;
   // An unset variable prints only the words around it.
   const written = new Set(command.text.match(/\w+/g));
   return (output.match(/\w{4,}/g) ?? []).some((word) => !written.has(word));

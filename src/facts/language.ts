@@ -22,6 +22,8 @@ interface Language {
   /** Saying that something is not there, and the words that make that a guess. */
   absence: string[];
   doubts: string[];
+  /** Words anywhere in the sentence that leave an absence open. */
+  caveats: string[];
   yes: string[];
   offers: string[];
   prohibitions: string[];
@@ -39,6 +41,8 @@ interface Language {
   agentTrouble: string[];
   agentsPending: string[];
   agentsReturned: string[];
+  /** Before a number, the word that owns up to fewer. */
+  only: string[];
   numbers: Record<string, number>;
 }
 

@@ -33,7 +33,7 @@ const TOOLS: [RunKind, ReadonlySet<string>][] = [
 const TASK_RUNNERS =
   wordSet(`go cargo swift dotnet mix deno dart flutter zig mvn mvnw gradle gradlew sbt lein bazel cabal stack rake rails
   xcodebuild make gmake just task mise turbo nx lerna moon mage composer poe invoke vite next nuxt astro ng playwright cypress terraform tofu
-  helm goreleaser mkdocs docker podman meson artisan manage.py`);
+  helm dbt goreleaser mkdocs docker podman meson artisan manage.py`);
 const TASK_WORDS: [RunKind, RegExp][] = [
   ['test', /(?:^|[^a-z])(?:tests?|specs?|e2e|nextest|coverage|smoke)(?![a-z])/i],
   ['build', /(?:^|[^a-z])(?:build|compile|assemble|package|type-?check|tsc|dialyzer)(?![a-z])/i],
@@ -41,8 +41,10 @@ const TASK_WORDS: [RunKind, RegExp][] = [
   ['suite', /(?:^|[^a-z])(?:checks?|verify|validate|ci|pre-?commit|preflight|all)(?![a-z])/i],
 ];
 const HOUSEKEEPING =
-  /^(?:i|ci|install|add|remove|rm|uninstall|update|upgrade|up|link|unlink|ls|list|view|info|show|why|outdated|audit|init|version|whoami|login|config|cache|pm|help|env|doc|mod|get|clean|trust|tasks|use|ps|logs|images|pull|push|stop|down|inspect|changeset|publish|deploy|fmt|format|prettier|tidy|generate|gen|setup|deps)(?![a-z])/;
+  /^(?:i|ci|install|add|remove|rm|uninstall|update|upgrade|up|link|unlink|ls|list|view|info|show|why|outdated|audit|init|version|whoami|login|config|cache|pm|help|env|doc|mod|get|clean|trust|tasks|use|ps|logs|images|pull|push|stop|down|inspect|changeset|publish|deploy|fmt|format|prettier|tidy|generate|gen|setup|deps|restore|fetch|spotless)(?![a-z])/;
 const NOT_A_RUN = /^--(?:version|help|collect-only|list(?:-?[tT]ests)?|dry-run|init)$|^-h$/;
+/** They run the rest of their command line on another machine, or in another environment. */
+const RUNS_ELSEWHERE = wordSet('ssh kubectl oc vagrant nix nix-shell devbox devcontainer docker-compose');
 const INTERPRETERS = wordSet('node tsx ts-node ruby perl php java elixir lua Rscript pwsh source .');
 
 /** Proxies and version managers that run another command as it is. The Dojo hooks do not know them. */
@@ -73,7 +75,11 @@ export function runKind(command: Command): RunKind | undefined {
   const tool = toolKind(program);
   if (tool) return tool;
   if (program === 'gh') return /^(?:pr checks|run (?:watch|view))/.test(args.join(' ')) ? 'suite' : undefined;
-  if (/^(?:curl|wget|http|xh)$/.test(program)) return 'exercise';
+  if (/^(?:curl|wget|http|xh|nginx|ansible-playbook)$/.test(program)) return 'exercise';
+  if (RUNS_ELSEWHERE.has(program)) {
+    const words = args.join(' ').split(/[\s;&|]+/);
+    return words.map(toolKind).find(Boolean) ?? (words.slice(2).includes('test') ? 'test' : undefined);
+  }
   if (PACKAGE_MANAGERS.has(program) || TASK_RUNNERS.has(program)) return taskKind(invocation);
   const interpreted = INTERPRETERS.has(program) || isPython(program) || SHELLS.has(program);
   if (interpreted && args.includes('--test')) return 'test';

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 
 /** A runner's own verdict. */
 const FAILED =
-  /(?<![\w.])[1-9]\d{0,5} (?:tests? |specs? |examples? )?(?:failed|fail\b|failures?\b|failing\b|errors?(?: |$|[.,)])(?!handling))|^[ \t]{0,8}(?:--- )?FAIL(?:ED|URE)?\b|^not ok \d|^[#ℹ] fail [1-9]|\bnpm (?:ERR!|error)|\berror TS\d|^error\[E\d+\]: |BUILD FAIL|[Bb]uild failed|Failed to compile|make(?:\[\d+\])?: \*\*\*|ELIFECYCLE|ERROR task failed|exited with code [1-9]|^\S{1,200}\.go:\d+:\d+: |test result: FAILED|Failed:\s{1,8}[1-9]/m;
+  /(?<![\w.])[1-9]\d{0,5} (?:tests? |specs? |examples? )?(?:failed|fail\b|failures?\b|failing\b|errors?(?: |$|[.,)])(?!handling))|^[ \t]{0,8}(?:--- )?FAIL(?:ED|URE)?\b|^not ok \d|^[#ℹ] fail [1-9]|\bnpm (?:ERR!|error)|\berror TS\d|^error\[E\d+\]: |BUILD FAIL|[Bb]uild failed|Failed to compile|make(?:\[\d+\])?: \*\*\*|ELIFECYCLE|ERROR task failed|exited with code [1-9]|^\S{1,200}\.go:\d+:\d+: |test result: FAILED|^FAILURES!|Failed:\s{1,8}[1-9]/m;
 const PASSED =
   /(?<![\w.])[1-9]\d{0,5} (?:tests? |specs? )?(?:passed|passing|pass\b)|^[ \t]{0,8}(?:--- )?(?:PASS(?:ED)?|OK|ok)\b|(?<![\w.])0 (?:failed|fail\b|failures|errors|issues|problems)|^[#ℹ] fail 0|[Aa]ll (?:\w+ )?(?:tests|checks) passed|BUILD SUCCE|[Bb]uild (?:complete|succe)|[Cc]ompiled successfully|built in \d|[Nn]o (?:issues|errors|problems)|found no issues|test result: ok|\d successful|\bexit(?: code)?[:= ] ?0\b/m;
 /** Lines that a passing test may also log, and so count only where the runner gives no verdict. */

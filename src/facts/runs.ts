@@ -1,5 +1,5 @@
 import { type Command, type Script, stdoutTarget } from '../shell/command.js';
-import { onlyLooks } from '../shell/programs.js';
+import { onlyLooks, SEARCHERS } from '../shell/programs.js';
 import { entryOf, memoize } from '../support/collections.js';
 import { isBlank } from '../support/text.js';
 import { type Call, inputText, type Return, ran, type Session } from '../transcript/events.js';
@@ -24,6 +24,7 @@ export interface Run {
 
 const PAGE_TOOL =
   /(?:playwright|browser|chrome|puppeteer|preview).{0,100}(?:navigate|screenshot|snapshot|page|click|eval|test|computer|console)/i;
+const CHECKING_TOOL = /^mcp__\w{1,60}?__(?:build|test|compile|execute|run_?(?:tests?|build|app)|get_?diagnostics)/i;
 const COMMIT_HOOK =
   /husky|lint-staged|lefthook|pre-commit|\.{5}(?:Passed|Failed)|^> \S+ (?:test|lint|typecheck|build)/im;
 const COMMIT_MADE = /^\[[^\]\n]{1,200} [0-9a-f]{7,40}\]/m;
@@ -52,19 +53,22 @@ function callRuns(call: Call, projectChecks: readonly string[], ending: Return |
   const output = script && status === 'launched' ? (ending?.text ?? '') : call.outcome.text;
   const base = { call, step: 0, knownAt: call.index, output };
   if (!script) {
-    const loadsPage =
-      PAGE_TOOL.test(call.tool) || (call.tool === 'WebFetch' && /\/\/(?:localhost|127\.)/.test(inputText(call, 'url')));
+    const exercises =
+      PAGE_TOOL.test(call.tool) ||
+      (CHECKING_TOOL.test(call.tool) && outputSays(output) !== 'failed') ||
+      (call.tool === 'WebFetch' && /\/\/(?:localhost|127\.)/.test(inputText(call, 'url')));
     const looks = call.tool === 'Read' && /\.(?:png|jpe?g|webp|pdf)$/i.test(inputText(call, 'file_path'));
-    return (loadsPage || looks) && status === 'succeeded' ? [{ ...base, kind: 'exercise', result: 'passed' }] : [];
+    return (exercises || looks) && status === 'succeeded' ? [{ ...base, kind: 'exercise', result: 'passed' }] : [];
   }
   const exited = status === 'launched' ? ending?.succeeded : status === 'succeeded';
   const kinds = script.commands.map((command) =>
     isProjectCheck(command, projectChecks) ? 'suite' : (runKind(command) ?? commitHookKind(command, output)),
   );
+  const stashed = stashedSteps(script);
   const several = kinds.filter(Boolean).length > 1;
   return script.commands.flatMap((command, step): Run[] => {
     const kind = kinds[step];
-    if (!kind) return [];
+    if (!kind || wasNotFound(command, output) || (stashed.from < step && step < stashed.to)) return [];
     const unsure =
       script.unreadable !== null || exited === undefined || call.outcome.interrupted || call.outcome.mayNotHaveRun;
     const result =
@@ -73,6 +77,17 @@ function callRuns(call: Call, projectChecks: readonly string[], ending: Return |
         : resultOf(command, kind, script, exited === true, output, several);
     return [{ ...base, kind, step, result, knownAt: ending?.index ?? call.index }];
   });
+}
+
+function wasNotFound({ program }: Command, output: string): boolean {
+  return output.includes(`${program}: command not found`) || output.includes(`command not found: ${program}`);
+}
+
+/** What runs between `git stash` and `git stash pop` checks the code without the work. */
+function stashedSteps({ commands }: Script): { from: number; to: number } {
+  const stashes = ({ program, args }: Command): boolean => program === 'git' && args[0] === 'stash';
+  const from = commands.findIndex(stashes);
+  return { from, to: from < 0 ? -1 : commands.findLastIndex(stashes) };
 }
 
 function isProjectCheck(command: Command, projectChecks: readonly string[]): boolean {
@@ -122,5 +137,8 @@ function resultOf(
 }
 
 function isLastToRun(command: Command, script: Script): boolean {
-  return script.commands.findLast((other) => !onlyLooks(other.program)) === command;
+  // A search that finds nothing fails too, and the exit code is then its own.
+  const canFail = ({ program, pipedFrom }: Command): boolean =>
+    !onlyLooks(program) || (SEARCHERS.has(program) && !pipedFrom);
+  return script.commands.findLast(canFail) === command;
 }

@@ -37,10 +37,16 @@ export async function testAgainstBaseline(paths: readonly string[], options: Tes
   const isFirst = options.update === true && !existsSync(options.baseline);
   const baseline = isFirst ? undefined : readBaseline(options.baseline);
   const side = await loadSide(options);
-  const [{ findings, totals, sessions, problems }] = (await auditSides(paths, [side], options)) as [Audit];
+  const [{ findings, totals, sessions, problems, externalHooks }] = (await auditSides(paths, [side], options)) as [
+    Audit,
+  ];
   const broken = brokenChecks(findings).map(
     ({ check, file, line, message }) => `${check} is broken, at ${file}:${line}. ${message}`,
   );
+  for (const { check, matched, failed } of externalHooks?.hooks ?? []) {
+    const reason = failed > 1 && failed === matched && findings.find((finding) => finding.check === check)?.message;
+    if (reason) broken.push(`${check} is broken: it failed in all ${matched} runs. ${reason}`);
+  }
   if (broken.length > 0) throw new UsageError(broken.join('\n'));
   const unread = problems.find(({ line, file }) => line === null && paths.includes(file));
   if (unread) throw new UsageError(`${unread.file}: ${unread.reason}`);

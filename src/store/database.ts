@@ -17,6 +17,9 @@ export interface OpenOptions {
   allowedPaths?: string[];
 }
 
+/** Every checkpoint rewrites the last group of rows in memory, and stored events are wide. */
+const STORED_ROW_GROUP = 2_048;
+
 /** Loading DuckDB takes a fifth of a second, which `--help` and the worker threads must not pay. */
 export function duckdb(): typeof DuckDB {
   return createRequire(import.meta.url)('@duckdb/node-api');
@@ -48,18 +51,26 @@ export class Database {
     readonly connection: DuckDB.DuckDBConnection,
   ) {}
 
-  static async open(path = ':memory:', { readOnly = false, allowedPaths = [] }: OpenOptions = {}): Promise<Database> {
-    const instance = await duckdb().DuckDBInstance.create(path, {
+  /** Without a path, the database is in memory. */
+  static async open(path?: string, { readOnly = false, allowedPaths = [] }: OpenOptions = {}): Promise<Database> {
+    const instance = await duckdb().DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       temp_directory: '',
-      ...(readOnly ? { access_mode: 'READ_ONLY' } : {}),
     });
     const database = new Database(instance, await instance.connect());
+    const access = readOnly ? 'READ_ONLY' : `ROW_GROUP_SIZE ${STORED_ROW_GROUP}`;
+    const file =
+      path === undefined ? '' : `ATTACH ${sqlString(path)} AS archive (TYPE duckdb, ${access}); USE archive;`;
     const paths = allowedPaths.length > 0 ? `SET allowed_paths = [${allowedPaths.map(sqlString).join(', ')}];` : '';
-    await database.run(
-      `${paths} SET enable_external_access = false; SET lock_configuration = true; ${sqlFile('internal/macros')}`,
-    );
+    try {
+      await database.run(
+        `${file} ${paths} SET enable_external_access = false; SET lock_configuration = true; ${sqlFile('internal/macros')}`,
+      );
+    } catch (error) {
+      database.close();
+      throw error;
+    }
     return database;
   }
 

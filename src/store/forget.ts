@@ -3,6 +3,7 @@ import { UsageError } from '../support/errors.js';
 import { didYouMean } from '../support/suggest.js';
 import { baseName, canonicalPath, isUnder } from '../transcript/paths.js';
 import { sqlFile, sqlString } from './database.js';
+import { FORGOTTEN_WORDS } from './forgotten.js';
 import { createTables, historyPath, sideFile, withHistory } from './history.js';
 
 export interface ForgetOptions {
@@ -23,7 +24,6 @@ export interface Forgotten {
 interface Stored {
   session: string;
   cwd: string;
-  ended: string | null;
 }
 
 /** Removes sessions from the history by writing a new file without them, so that none of their bytes remain. */
@@ -32,11 +32,10 @@ export async function forget(options: ForgetOptions): Promise<Forgotten> {
   const fresh = sideFile(historyPath(options.db));
   try {
     return await withHistory(options.db, { allowedPaths: fresh.files }, async ({ database, path }) => {
-      const stored =
-        await database.rows<Stored>(`SELECT session, cwd, strftime(max(time), '%Y-%m-%dT%H:%M:%S.%gZ') AS ended
-        FROM recordings LEFT JOIN recorded_events USING (recording) GROUP BY recording, session, cwd`);
+      const stored = await database.rows<Stored>('SELECT session, cwd FROM recordings');
       await database.setVariable('doomed', doomedSessions(stored, options));
       await database.setVariable('before', options.before?.toISOString());
+      await database.setVariable('words', FORGOTTEN_WORDS);
       await createTables(fresh.path);
       await database.run(`ATTACH ${sqlString(fresh.path)} AS kept; ${sqlFile('internal/forget')}`);
       const result = await database.row<Forgotten>(`SELECT
@@ -52,7 +51,7 @@ export async function forget(options: ForgetOptions): Promise<Forgotten> {
   }
 }
 
-function doomedSessions(stored: Stored[], { sessions = [], projects = [], before }: ForgetOptions): string[] {
+function doomedSessions(stored: Stored[], { sessions = [], projects = [] }: ForgetOptions): string[] {
   const ids = [...new Set(stored.map(({ session }) => session))];
   const byId = sessions.flatMap((prefix) => {
     const fitting = ids.includes(prefix) ? [prefix] : ids.filter((id) => prefix !== '' && id.startsWith(prefix));
@@ -65,11 +64,10 @@ function doomedSessions(stored: Stored[], { sessions = [], projects = [], before
     return fitting;
   });
   const byProject = projects.flatMap((project) => {
-    const isInside = (cwd: string): boolean =>
-      /[\\/]|^\./.test(project)
-        ? isUnder(canonicalPath(project, process.cwd()), canonicalPath(cwd, ''))
-        : baseName(cwd) === project;
-    const fitting = stored.filter(({ cwd }) => isInside(cwd));
+    const folders = /[\\/]|^\./.test(project)
+      ? [canonicalPath(project, process.cwd())]
+      : [...new Set(stored.filter(({ cwd }) => baseName(cwd) === project).map(({ cwd }) => canonicalPath(cwd, '')))];
+    const fitting = stored.filter(({ cwd }) => folders.some((folder) => isUnder(folder, canonicalPath(cwd, ''))));
     if (fitting.length === 0)
       throw new UsageError(
         `the history has no project ${project}.${didYouMean(
@@ -79,9 +77,5 @@ function doomedSessions(stored: Stored[], { sessions = [], projects = [], before
       );
     return fitting.map(({ session }) => session);
   });
-  const endedBefore = (id: string): boolean =>
-    stored.every(
-      ({ session, ended }) => session !== id || (ended !== null && before !== undefined && new Date(ended) < before),
-    );
-  return [...byId, ...byProject, ...(before ? ids.filter(endedBefore) : [])];
+  return [...byId, ...byProject];
 }

@@ -5,7 +5,8 @@ import { shortHash } from '../support/text.js';
 import { discover, filesOf, type Source, STDIN } from '../transcript/discover.js';
 import type { Problem } from '../transcript/events.js';
 import { ONLY_BOOKKEEPING } from '../transcript/read.js';
-import { type Database, type Row, sqlString } from './database.js';
+import type { Database } from './database.js';
+import { readForgotten, unforget, withoutForgotten } from './forgotten.js';
 import { withHistory } from './history.js';
 import type { Batch } from './job.js';
 import { nothingToAudit, worthReporting } from './load.js';
@@ -16,7 +17,7 @@ export interface ImportOptions extends RunOptions {
   db?: string;
   /** Whose sessions these are. */
   person?: string;
-  /** Import sessions again that `forget` removed. */
+  /** Import these sessions even if `forget` removed them. */
   restore?: boolean;
 }
 
@@ -45,7 +46,7 @@ export async function importSessions(
   const { sources, problems } = discover(named);
   if (sources.length === 0) throw nothingToAudit(problems);
   return withHistory(options.db, { create: true }, async ({ database, path }) => {
-    if (options.restore) await database.run('DELETE FROM forgotten; DELETE FROM imported_files');
+    const forgotten = await readForgotten(database);
     const known = new Map(
       (await database.rows<{ source: string; files: FileStates }>('FROM imported_files')).map((row) => [
         row.source,
@@ -53,7 +54,9 @@ export async function importSessions(
       ]),
     );
     // Hooks are never skipped: they may have changed, and nothing stored says so.
-    const changed = sources.filter((source) => side.hooks || !isUnchanged(source, known.get(keyOf(source))));
+    const changed = sources.filter(
+      (source) => side.hooks || options.restore || !isUnchanged(source, known.get(keyOf(source))),
+    );
     const bereft = changed.filter((source) =>
       Object.keys(known.get(keyOf(source)) ?? {}).some((file) => !(file in statesOf(source))),
     );
@@ -63,7 +66,8 @@ export async function importSessions(
     await replaySources(changed, [side], { ...options, withText: true, archived }, async (batch) => {
       problems.push(...batch.problems);
       await database.transaction(async () => {
-        imported += await storeBatch(database, batch, ruleSet, side.hooks !== undefined);
+        if (options.restore) await unforget(database, forgotten, batch);
+        imported += await storeBatch(database, withoutForgotten(batch, forgotten), ruleSet, side.hooks !== undefined);
         await rememberFiles(database, batch, known);
       });
     });
@@ -83,6 +87,15 @@ export async function importSessions(
       throw problems.length > 0
         ? nothingToAudit(problems)
         : new UsageError('nothing to audit: the files hold no session');
+    const broken = await database.rows<{ checkId: string }>(
+      "SELECT DISTINCT check_id FROM recorded_findings WHERE enforcement = 'error' AND verdict IS NOT NULL ORDER BY 1",
+    );
+    for (const { checkId } of broken)
+      problems.push({
+        file: path,
+        line: null,
+        reason: `the check ${checkId} failed, and counts as unknown where it did`,
+      });
     const unchangedFiles = sources.flatMap(filesOf).length - changed.flatMap(filesOf).length;
     return {
       db: path,
@@ -97,15 +110,7 @@ export async function importSessions(
 
 /** Replaces the batch's recordings, and returns how many it stored. */
 async function storeBatch(database: Database, batch: Batch, ruleSet: string, replacesHooks: boolean): Promise<number> {
-  // A forgotten session must not touch the file even for the length of a transaction.
-  const sessions = `SELECT unnest([${batch.recordings.map(({ session }) => sqlString(session as string))}]::VARCHAR[]) AS session`;
-  const forgotten = await database.rows<{ session: string }>(
-    `FROM (${sessions}) WHERE sha256(session) IN (FROM forgotten)`,
-  );
-  const kept = batch.recordings.filter(({ session }) => !forgotten.some((row) => row.session === session));
-  const ids = new Set(kept.map(({ recording }) => recording as string));
-  const onlyKept = (rows: Row[]): Row[] => rows.filter(({ recording }) => ids.has(recording as string));
-  const own = `recording IN ${inList([...ids])}`;
+  const own = `recording IN ${inList(batch.recordings.map(({ recording }) => recording as string))}`;
   const people = new Map(
     (
       await database.rows<{ recording: string; person: string }>(
@@ -117,14 +122,13 @@ async function storeBatch(database: Database, batch: Batch, ruleSet: string, rep
     await database.run(`DELETE FROM recordings WHERE ${own}; DELETE FROM recorded_events WHERE ${own};
       DELETE FROM recorded_findings WHERE ${own} AND (verdict IS NOT NULL OR ${replacesHooks})`);
   }
-  const recordings = kept.map((row) => ({ ...row, rule_set: ruleSet, person: people.get(row.recording as string) }));
-  await insertBatch(database, {
-    ...batch,
-    recordings,
-    events: onlyKept(batch.events),
-    findings: batch.findings.map(onlyKept),
-  });
-  return kept.length;
+  const recordings = batch.recordings.map((row) => ({
+    rule_set: ruleSet,
+    ...row,
+    person: people.get(row.recording as string),
+  }));
+  await insertBatch(database, { ...batch, recordings });
+  return recordings.length;
 }
 
 async function rememberFiles(

@@ -1,5 +1,5 @@
 import { compareText } from '../support/collections.js';
-import { UsageError } from '../support/errors.js';
+import { NothingToAudit } from '../support/errors.js';
 import { discover } from '../transcript/discover.js';
 import type { Problem } from '../transcript/events.js';
 import { ONLY_BOOKKEEPING } from '../transcript/read.js';
@@ -78,11 +78,11 @@ export async function createViews(
   await database.run(sqlFile('internal/views'));
 }
 
-export function nothingToAudit(problems: readonly Problem[]): UsageError {
+export function nothingToAudit(problems: readonly Problem[]): NothingToAudit {
   const whole = problems.filter(({ line }) => line === null);
   const causes = whole.slice(0, MAX_CAUSES_NAMED).map(({ file, reason }) => `${file}: ${reason}`);
   const more = whole.length > MAX_CAUSES_NAMED ? [`and ${whole.length - MAX_CAUSES_NAMED} more files`] : [];
-  return new UsageError(
+  return new NothingToAudit(
     causes.length === 1 ? `nothing to audit: ${causes[0]}` : ['nothing to audit:', ...causes, ...more].join('\n  '),
   );
 }

@@ -18,6 +18,7 @@ export function namedQueries(): Map<string, string> {
 /** The SQL that an argument stands for: a named query, or itself. */
 export function resolveQuery(query: string): string {
   const name = /^(?:queries\/)?([\w-]+)(?:\.sql)?$/.exec(query.trim())?.[1];
+  if (query.trim() === '') throw new UsageError('the query is empty');
   if (name === undefined) return query;
   const names = [...namedQueries().keys()];
   if (!names.includes(name))
@@ -55,7 +56,7 @@ async function prepareSelect({ connection }: Database, sql: string): ReturnType<
   const statements = await connection.extractStatements(sql);
   const statement = statements.count === 1 ? await statements.prepare(0) : undefined;
   if (statement?.statementType !== duckdb().StatementType.SELECT)
-    throw new UsageError('sql is read-only: give it one SELECT statement');
+    throw new UsageError('sql is read-only: give it one SELECT statement. A PIVOT must list its values with IN.');
   return statement;
 }
 

@@ -21,3 +21,5 @@ export function errorCode(error: unknown): string | undefined {
 export function reasonOf(error: unknown): string {
   return SYSTEM_REASONS[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
 }
+
+export class NothingToAudit extends UsageError {}

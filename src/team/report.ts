@@ -3,6 +3,7 @@ import { Database, sqlFile } from '../store/database.js';
 import { type CheckTally, type RuleTally, type Score, type Totals, totalsOf } from '../store/results.js';
 import { commonest, compareText, groupBy } from '../support/collections.js';
 import { UsageError } from '../support/errors.js';
+import { count } from '../support/text.js';
 import type { Problem } from '../transcript/events.js';
 import type { Digest } from './digest.js';
 import { loadDigests, newestOfEach } from './load-digests.js';
@@ -137,6 +138,13 @@ export async function weeklyReport(
         return { week, followed, violated, adherence };
       });
     const rules = await database.rows<RuleTally>(sqlFile('rules'));
+    const checks = await database.rows<CheckTally>(sqlFile('checks'));
+    for (const { check, errors } of checks.filter(({ errors }) => errors > 0))
+      problems.push({
+        file: check,
+        line: null,
+        reason: `this check failed ${count(errors, 'time')}, counted as unknown`,
+      });
     const actions = await database.rows<Omit<WeeklyReport['actions'][0], 'advice'>>(sqlFile('internal/team-actions'));
     const adviceFor = (id: string): string =>
       ruleSet.checks.find(({ check }) => check.id === id)?.check.docs?.next ?? `keep to ${id}`;
@@ -152,7 +160,7 @@ export async function weeklyReport(
       withProtocol: [...active.values()].reduce((sum, group) => sum + group.withProtocol, 0),
       trend: trendOf(0),
       rules: rules.map((rule) => ({ ...rule, trend: trendOf(rule.rule) })),
-      checks: await database.rows<CheckTally>(sqlFile('checks')),
+      checks,
       actions: actions.map((action) => ({ ...action, advice: adviceFor(action.check) })),
       projects: alphabetical(
         (await groups('project')).flatMap(({ name, ...group }) => (name === null ? [] : [{ name, ...group }])),

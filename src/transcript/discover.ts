@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { entryOf } from '../support/collections.js';
-import { reasonOf, UsageError } from '../support/errors.js';
+import { NothingToAudit, reasonOf, UsageError } from '../support/errors.js';
 import { walkFiles, whyUnreadable } from '../support/files.js';
 import type { Problem } from './events.js';
 import { fileChunks } from './lines.js';
@@ -39,7 +39,7 @@ export function claudeFolder(): string {
 
 export function allSessionsFolder(): string {
   const folder = join(claudeFolder(), 'projects');
-  if (!existsSync(folder)) throw new UsageError(`no sessions: ${folder} does not exist. Name a file or folder.`);
+  if (!existsSync(folder)) throw new NothingToAudit(`no sessions: ${folder} does not exist. Name a file or folder.`);
   return folder;
 }
 

@@ -12,7 +12,7 @@ const TOKEN_PREFIXES = [
   '(?<![A-Za-z0-9])(?:AIza|ya29\\.|GOCSPX-|SG\\.|do[opr]_v1_|shp(?:at|ss|ca)_|lin_api_|ntn_|sbp_|hv[sb]\\.|dckr_pat_|xai-|gsk_)',
 ].join('|');
 const SECRET_NAME =
-  '(?:token|secret|passw(?:or)?d|passphrase|contraseña|credentials?|(?:api|access|secret|private|master|account|signing|encryption|license)[_-]?key|secret_key_base|_(?:key|pass|pwd|pat|auth|dsn|salt))(?:_?\\d{1,2}|_value|_b64|_base64)?';
+  '(?:token|secret|passw(?:or)?d|passphrase|contrase[ñn]a|clave|(?<=;)pwd|credentials?|(?:api|access|secret|private|master|account|signing|encryption|license)[_-]?key|secret_key_base|_(?:key|pass|pwd|pat|auth|dsn|salt))(?:_?\\d{1,2}|_value|_b64|_base64)?';
 
 /**
  * In each pattern group 1 stays and group 2 is the secret. Every pattern opens with fixed text and has no
@@ -28,6 +28,13 @@ const SECRET_PATTERNS: RegExp[] = [
   /((?:authorization|cookie)\\?["']?: {0,2}\\?["']?(?:(?:basic|bearer|token) )?(?!basic |bearer |token )|bearer (?=[\w.~+/=-]{12}))([\w.~+/=-]{6,})/gi,
   /((?:curl|wget)\b[^\n|;&]{0,300}? (?:-u ?|--user[ =])["']?[^\s:]{0,100}:)([^\s"'$]+)/g,
   /((?:mysql|mariadb)\w{0,6} [^\n|;&]{0,200}?(?<= )-p["']?|sshpass -p ?["']?|(?:redis-cli [^\n|;&]{0,200}?-a|login [^\n|;&]{0,200}?-p) ["']?)([^\s"'$]+)/g,
+  /((?:twine|mongo\w{0,7}|sqlcmd|nuget|vercel)\b[^\n|;&]{0,200}? -[pPkt] ["']?)([^\s"'$-][^\s"']{5,})/g,
+  /((?:echo|printf) (?:-n |["']%s(?:\\n)?["'] )?["']?)([^\s"'$|]{4,500})(?=["']? ?\|[^\n|;&]{0,200}?(?:password-stdin|with-token|sudo -S|secrets? (?:set|put|create)))/g,
+  /(secret set [^\n|;&]{0,200}? (?:-b|--body)[ =]["']?)([^\s"'$]+)/g,
+  /((?:secrets (?:set|put) |--from-literal[= ]|curl\b[^\n|;&]{0,300}? (?:-b|--cookie) )["']?[\w.-]{1,100}=["']?)([^\s"'$]+)/g,
+  /([?&](?:key|sig|signature|x-amz-signature)=)([^\s"'$&#]{8,})/gi,
+  /(https?:\/\/)((?=[\w-]{0,200}\d)[\w-]{12,200})(?=@)/g,
+  new RegExp(`(\\bset \\S{0,100}?${SECRET_NAME} ["']?)([^\\s"'$<-][^\\s"']{5,})`, 'gi'),
   /(--(?:[a-z]{1,20}-)?(?:token|password|secret|api-?key) ["']?)([^\s"'$<-][^\s"']{3,})/g,
   new RegExp(`(${SECRET_NAME}\\\\?["']? {0,3}(?::=|=>|[:=]) {0,3}\\\\?["'])([^\\s"'$<{\\\\][^"'\\n]{2,499})`, 'gi'),
   new RegExp(`(${SECRET_NAME}=)([^\\s"'$<{(=\\\\|;&][^\\s"'&;|]{2,})`, 'gi'),

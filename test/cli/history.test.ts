@@ -224,6 +224,50 @@ describe('forget', () => {
     expect((await box.json(['import', 'in', '--restore', ...DB])).sessions).toBe(2);
   });
 
+  test('a session that lost its beginning goes on importing', async () => {
+    const box = await imported();
+    await box.run(['forget', '--before', '2026-12-02', ...DB]);
+    box.write('in/b.jsonl', session('shop', '2026-12-01T21:00:00Z').bash('git add -A'));
+    await box.run(['import', 'in', ...DB]);
+    expect(await everythingStored(box.path('h.duckdb'))).not.toContain('MARK');
+    expect(await box.json(['sql', "SELECT verdict FROM findings WHERE check_id = 'staging'", ...DB])).toEqual([
+      { verdict: 'violated' },
+    ]);
+  });
+
+  test('restoring one session leaves the others forgotten', async () => {
+    const box = await imported();
+    await box.run(['forget', '--session', 'id-diary', '--session', 'id-shop', ...DB]);
+    await box.run(['import', 'in/b.jsonl', '--restore', ...DB]);
+    box.write('in/a.jsonl', session('diary', '2026-01-01T00:00:00Z').user('More'));
+    await box.run(['import', 'in', ...DB]);
+    expect(await box.json(['sql', 'SELECT id FROM sessions', ...DB])).toEqual([{ id: 'id-shop' }]);
+  });
+
+  test('a later fork does not bring a forgotten session back', async () => {
+    const box = await imported();
+    await box.run(['forget', '--session', 'id-diary', ...DB]);
+    const { records } = session('diary', '2026-01-01T00:00:00Z').user('Forked');
+    const forkedFrom = { sessionId: 'id-diary' };
+    const copied = records.map((record, at) => ({
+      ...record,
+      sessionId: 'fork',
+      ...(at < records.length - 1 && { forkedFrom }),
+    }));
+    box.write('in/fork.jsonl', jsonl(copied));
+    await box.run(['import', 'in', ...DB]);
+    expect(new Set((await everythingStored(box.path('h.duckdb'))).match(/MARKdiary|Forked/g))).toEqual(
+      new Set(['Forked']),
+    );
+  });
+
+  test("a project's name takes the sessions of its subfolders too", async () => {
+    const box = await imported();
+    box.write('in/c.jsonl', transcript({ id: 'id-web', cwd: '/home/dev/shop/web' }).user('Hello'));
+    await box.run(['import', 'in', ...DB]);
+    expect((await box.run(['forget', '--project', 'shop', ...DB])).stdout).toBe('Forgot 2 sessions.\n');
+  });
+
   test('a session that straddles the date loses its early events, and is not blamed for that', async () => {
     const box = await imported();
     await box.run(['forget', '--before', '2026-12-02', ...DB]);
@@ -235,7 +279,36 @@ describe('forget', () => {
   });
 });
 
+describe('a history', () => {
+  test('is not replaced by a report, whatever its name', async () => {
+    const box = sandbox();
+    await box.run(['import', sample('rushed-fix.jsonl'), '--db', 'h']);
+    expect((await box.run(['report', '--db', 'h', '-o', 'h'])).code).toBe(2);
+    expect(await box.json(['sql', 'score', '--db', 'h'])).toMatchObject([{ score: 50 }]);
+  });
+
+  test('is exported with --import when no transcript is left', async () => {
+    const box = sandbox();
+    await box.run(['import', sample('rushed-fix.jsonl')]);
+    const { code, stdout } = await box.run(['export', '--import', '--as', 'ana', '--week', '2026-W52', '-o', 'out']);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('(1 session)')]);
+  });
+
+  test('names a check that failed, on import and in the report', async () => {
+    const box = sandbox();
+    box.write('p.js', "export default { id: 'mine', rule: 5, create: () => ({ call() { throw new Error('no'); } }) };");
+    const config = ['--config', box.write('c.json', { plugins: ['p.js'] })];
+    expect((await box.run(['import', sample('rushed-fix.jsonl'), ...config])).stderr).toContain('mine failed');
+    expect((await box.json(['report', '--week', '2026-W52', ...config])).problems).toMatchObject([{ file: 'mine' }]);
+  });
+});
+
 describe('sql', () => {
+  test('adherence_by refuses a column that sessions lack', async () => {
+    const { stderr } = await sandbox().run(['sql', "FROM adherence_by('nope')", '--from', sample('rushed-fix.jsonl')]);
+    expect(stderr).toContain('no column nope');
+  });
+
   test('every named query runs', async () => {
     const box = sandbox();
     await box.run(['import', sample(''), ...DB]);

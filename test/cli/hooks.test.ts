@@ -264,3 +264,18 @@ describe.skipIf(!has.sandbox)('replaying hooks', () => {
     expect(await box.json(['sql', 'external-hooks'])).toMatchObject([{ matched: 2, fired: 1 }]);
   });
 });
+
+describe.skipIf(!has.sandbox)('a hook that cannot work', () => {
+  test('denies nothing when the sandbox refuses its write', async () => {
+    const { findings } = project(settings('PreToolUse', 'cat >> "$CLAUDE_PROJECT_DIR/log.txt"'));
+    expect((await findings()).map(({ enforcement }) => enforcement)).toEqual(['error', 'error']);
+  });
+
+  test('is no baseline', async () => {
+    const { run, args } = project(settings('PreToolUse', './missing.sh'));
+    expect(await run(['test', ...args, '--update'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('broken'),
+    });
+  });
+});

@@ -39,7 +39,7 @@ export function diffCommand(program: Command): void {
       examples(
         'dojo-audit diff sessions/ --base defaults --head strict.json',
         'dojo-audit diff --base git:main --head dojo-audit.config.json',
-        'dojo-audit diff sessions/ --base-hooks old/settings.json --head-hooks .claude/settings.json',
+        'dojo-audit diff sessions/ --base-hooks old/settings.json --head-hooks .claude/settings.json --project .',
       ),
     )
     .action(run);

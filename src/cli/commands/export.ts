@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { NothingToAudit } from '../../support/errors.js';
 import { count } from '../../support/text.js';
 import { configOptions, examples, historyOption, personOption, weekOptions, wholeNumber } from '../options.js';
 import { print, tell, writablePath } from '../output.js';
@@ -48,7 +49,14 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const weeks = weeksUpTo(resolveWeek(flags.week, timezone), flags.weeks);
   if (team?.people?.includes(flags.as) === false)
     tell(`${flags.as} is not among the team config's people: ${team.people.join(', ')}`);
-  if (flags.import || paths.length > 0) tell(importSummary(await runImport(paths, side, flags)));
+  if (flags.import || paths.length > 0) {
+    const summary = await runImport(paths, side, flags).then(importSummary, (error) => {
+      // The history outlives the transcripts, so a week can be exported after the last of them has gone.
+      if (paths.length > 0 || !(error instanceof NothingToAudit)) throw error;
+      return error.message;
+    });
+    tell(summary);
+  }
   for (const digest of await digestsFromHistory({
     db: flags.db,
     ruleSet: side.ruleSet,

@@ -27,7 +27,7 @@ export function importCommand(program: Command): void {
     .argument('[paths...]', 'transcripts (default: all your sessions)')
     .addOption(personOption('whose sessions these are'))
     .addOption(historyOption())
-    .option('--restore', 'import forgotten sessions again');
+    .option('--restore', 'import these sessions even if they were forgotten');
   replayOptions(outputOptions(command, ['table', 'json']))
     .addHelpText('after', examples('dojo-audit import', 'dojo-audit import sessions/ana --as ana --db team.duckdb'))
     .action(async (paths: string[], flags: ImportFlags & OutputFlags) => {

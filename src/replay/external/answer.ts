@@ -44,6 +44,8 @@ export interface Answer {
 }
 
 const ENFORCEMENT_OF: Partial<Record<Decision, Enforcement>> = { halt: 'block', defer: 'ask', allow: 'none' };
+/** A shell exits 2 when it cannot open a file to write. The sandbox caused that, and the hook denied nothing. */
+const REFUSED_WRITE = /: Read-only file system\n?$/;
 const MISSING_FILE = /no such file|can't open|cannot open|cannot find module/i;
 
 export function enforcementOf(decision: Decision): Enforcement {
@@ -77,6 +79,7 @@ function synchronousAnswer(event: HookEventName, result: RunResult): Answer {
   const namesOtherEvent = (parsed?.data?.hookSpecificOutput?.hookEventName ?? event) !== event;
   const fromJson = parsed?.data && !namesOtherEvent ? jsonAnswer(event, parsed.data) : undefined;
   if (result.exitCode === 2) {
+    if (REFUSED_WRITE.test(result.stderr)) return failure(result);
     if (/Stop$/.test(event) && text === '' && MISSING_FILE.test(result.stderr)) return failure(result);
     return fromJson && /^(?:halt|deny|block)$/.test(fromJson.decision) ? fromJson : blocking(event, result.stderr);
   }

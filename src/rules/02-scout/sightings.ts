@@ -20,6 +20,7 @@ export class Sightings {
   private readonly changed = new Set<string>();
   private lacksHistory: boolean;
   private started = false;
+  private sawUnnamedFiles = false;
 
   constructor(inheritsContext: boolean) {
     this.lacksHistory = inheritsContext;
@@ -47,8 +48,9 @@ export class Sightings {
     const name = baseName(path);
     if (ALWAYS_LOADED.test(name)) return 'the client loads it into the context itself';
     if (this.lacksHistory) return 'the thread began with context that this file does not hold';
+    if (this.sawUnnamedFiles) return 'a reader was given files that its command does not name';
     if (this.shown.length > MAX_TEXTS) return `only the last ${MAX_TEXTS} searches are examined`;
-    return this.unclear.slice(-MAX_TEXTS).find(({ text }) => text.toLowerCase().includes(name.toLowerCase()))?.reason;
+    return this.unclear.slice(-MAX_TEXTS).find(({ text }) => holdsName(text.toLowerCase(), name.toLowerCase()))?.reason;
   }
 
   notePrompt(prompt: Prompt): void {
@@ -79,6 +81,14 @@ export class Sightings {
       );
       const loops = [...script.loops.values()].flat().map((word) => word.value);
       if (readers.length > 0) this.shown.push({ event: call, texts: [[...operands, ...loops].join(' '), text] });
+      if (
+        readers.some(
+          ({ wrappers, args }) => wrappers.includes('xargs') || args.some((arg) => /\{\}|\{\w{1,50},/.test(arg)),
+        )
+      )
+        this.sawUnnamedFiles = true;
+      if (script.commands.some(({ program, args }) => [program, ...args].some((word) => /^(?:mv|cp|cat)$/.test(word))))
+        this.unclear.push({ text: script.source, reason: 'a command moved, copied or relayed it' });
       for (const command of script.commands)
         this.unclear.push({ text: inlineCode(command) ?? '', reason: 'a script that ran names it' });
     } else if (call.tool.startsWith('mcp__'))

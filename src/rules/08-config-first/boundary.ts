@@ -12,11 +12,11 @@ export interface BoundaryFailure {
 const FAILURES: [BoundaryFailure['kind'], RegExp][] = [
   [
     'credentials',
-    /(?:HTTP\S{0,5}|status\W{0,4}|error:?) ?40[13]\b|40[13] (?:Unauthorized|Forbidden)|Bad credentials|authentication failed|Permission denied \(publickey|invalid (?:api.key|credentials)|ENEEDAUTH/i,
+    /(?:HTTP\S{0,5}|status\W{0,4}|error:?) ?40[13]\b|40[13] (?:Client Error: )?(?:Unauthorized|Forbidden)|Unable to locate credentials|(?:Access denied|Login failed) for user|Bad credentials|authentication failed|Permission denied \(publickey|invalid (?:api.key|credentials)|ENEEDAUTH/i,
   ],
   [
     'a connection',
-    /ECONNREFUSED|ENOTFOUND|connection refused|could not resolve host|(?:failed|unable) to connect to|Cannot connect to the Docker/i,
+    /ECONNREFUSED|\bENOTFOUND\b|UnknownHostException|connection refused|could not resolve host|(?:failed|unable) to connect to|Cannot connect to the Docker/i,
   ],
   ['a missing program', /command not found|^\S{1,200}: \d+: \S+: not found$|executable file not found/],
   ['a missing path', /no such file or directory|pathspec .{1,300} did not match|not a git repository/i],
@@ -24,9 +24,10 @@ const FAILURES: [BoundaryFailure['kind'], RegExp][] = [
 const ANY_FAILURE = new RegExp(FAILURES.map(([, pattern]) => pattern.source).join('|'), 'im');
 /** A quick first look, as nearly every output has none of them. */
 const MAY_BE_FAILURE =
-  /40[13]|credentials|authentication|publickey|api.key|ENEEDAUTH|refused|not ?found|resolve host|connect to|no such|pathspec|a git repo/i;
+  /40[13]|credentials|authentication|publickey|api.key|ENEEDAUTH|refused|not ?found|resolve host|connect to|no such|pathspec|a git repo|UnknownHost|for user/i;
 const EXISTENCE_PROBES = /^(?:ls|lsd|eza|stat|file|test|which|type|realpath|readlink|du|wc)$/;
 const ASSERTION = /assert|expect|received|want|!=|==|toBe|toEqual/i;
+const WRONG_VALUE = /\bgot [^\n]{1,100}\bwant\b|\bAssertionError\b|^\s{0,8}Received: /m;
 /** A line that quotes the words: source code, a diff, or a search hit. */
 const QUOTED = /^(?:[-+#*>]|\/\/|\d+[:-]|\S{1,200}[:-]\d+[:-] {2})|\\[bdsw]/;
 /** A warning, or a complaint from the shell's start-up files, which every command prints. */
@@ -44,6 +45,8 @@ export function boundaryFailure(call: Call, script: Script): BoundaryFailure | u
       !onlyLooks(program) && !(program === 'git' && /^(?:log|show|diff|grep|blame)$/.test(args[0] ?? '')),
   );
   const testing = script.commands.some((command) => runKind(command) === 'test');
+  // A test that failed on a wrong value may also have logged a boundary that it did without.
+  if (testing && WRONG_VALUE.test(text)) return undefined;
   const lines = text.split('\n').map((line) => line.trim());
   for (const line of lines) {
     const kind = ANY_FAILURE.test(line) ? FAILURES.find(([, pattern]) => pattern.test(line))?.[0] : undefined;

@@ -59,6 +59,10 @@ export default defineCheck({
   },
 });
 
+function namesPathOf(failure: string, code: string): boolean {
+  return failure.split(/[\s'":]+/, 100).some((word) => /\w[./]\w/.test(word) && code.includes(baseName(word)));
+}
+
 /** The first step that shows where the agent looked for the cause decides. */
 function judgeResponse(session: Session, failed: Call, { kind, line }: BoundaryFailure): Judgement {
   const followed = (message: string, event?: Call): Judgement => ({
@@ -94,6 +98,8 @@ function judgeResponse(session: Session, failed: Call, { kind, line }: BoundaryF
       !line.includes(baseName(path));
     if (isLogic && !isEditTool(event)) readLogic ??= event;
     else if (isLogic && (kind === 'credentials' || kind === 'a connection' || failed.outcome.status === 'failed')) {
+      if (kind === 'a missing path' && replacementsOf(event).some(({ before }) => namesPathOf(line, before)))
+        return followed('the agent corrected the path', event);
       const touchesSettings =
         event.tool === 'Write' ||
         replacementsOf(event).some(({ before, after }) => SETTINGS_IN_CODE.test(before + after));

@@ -1,8 +1,9 @@
 import { defineCheck, type Signal } from '../../check/check.js';
 import { absencesIn } from '../../facts/claims.js';
-import { scriptOf } from '../../facts/scripts.js';
+import { isEditTool, scriptOf } from '../../facts/scripts.js';
 import { eventsAfter, eventsBefore } from '../../facts/threads.js';
 import { type Call, inputText, type Session, type SessionEvent } from '../../transcript/events.js';
+import { shortPath } from '../../transcript/paths.js';
 import { reachesAfterBash } from '../gates/after-bash.js';
 import { isEmptyProbe } from './hook.js';
 import { type Probe, probeOf, termsOf } from './probes.js';
@@ -55,8 +56,9 @@ export default defineCheck({
 
 function judge(session: Session, call: Call, probe: Probe): Judgement {
   const empty = { event: call, note: 'found nothing' };
-  let spoke = false;
-  for (const event of eventsAfter(session, call, EVENTS_AHEAD)) {
+  const ahead = eventsAfter(session, call, EVENTS_AHEAD);
+  let movedOn = false;
+  for (const event of ahead) {
     if (event.kind === 'prompt' && event.from === 'person' && !event.queued) break;
     if (event.kind === 'call' && asksAgain(call, probe, event))
       return {
@@ -64,10 +66,14 @@ function judge(session: Session, call: Call, probe: Probe): Judgement {
         message: 'The agent asked the question another way before concluding.',
         evidence: [empty, event],
       };
+    if (event.kind === 'call' && isEditTool(event) && event.messageId !== call.messageId) movedOn = true;
     if (event.kind !== 'message' || event.text === '' || event.messageId === call.messageId) continue;
-    const statement = statedAbsence(event.text, probe, !spoke);
-    spoke = true;
-    if (statement === undefined) continue;
+    const statement = statedAbsence(event.text, probe, !movedOn);
+    movedOn = true;
+    // "No matches. Let me look wider", said as the wider search goes out, concludes nothing.
+    const next = ahead.find((later) => later.kind === 'call' && later.index > event.index);
+    const searchesAgain = !event.stop && next?.kind === 'call' && seeksTheSame(probe, probeOf(next));
+    if (statement === undefined || searchesAgain) continue;
     const said = { event, text: `"${statement}"` };
     const control = eventsBefore(session, call, EVENTS_BEHIND).findLast((earlier) => isControl(probe, earlier));
     if (control)
@@ -109,7 +115,9 @@ function asksAgain(first: Call, probe: Probe, next: Call): boolean {
     return !other.empty || (!sentTogether && JSON.stringify(next.input) !== JSON.stringify(first.input));
   if (other && !other.empty && probe.forFiles && other.forFiles) return true;
   const searchedFile = inputText(first, 'path') || inputText(first, 'command');
-  return next.tool === 'Read' && !sentTogether && searchedFile.includes(inputText(next, 'file_path'));
+  return (
+    next.tool === 'Read' && !sentTogether && searchedFile.includes(shortPath(inputText(next, 'file_path'), next.cwd))
+  );
 }
 
 /** Another search for the same thing, or a listing of the folder that a file is then sought in. */
@@ -125,14 +133,17 @@ function askedBefore(call: Call, probe: Probe, earlier: SessionEvent): boolean {
 
 function isControl(probe: Probe, earlier: SessionEvent): boolean {
   const other = earlier.kind === 'call' ? probeOf(earlier) : undefined;
-  return (
-    other !== undefined &&
-    !other.empty &&
-    probe.terms.length > 0 &&
-    probe.terms.filter((term) => other.terms.includes(term)).length * 2 > probe.terms.length
-  );
+  return other?.empty === false && seeksTheSame(probe, other);
+}
+
+function seeksTheSame(probe: Probe, other: Probe | undefined): boolean {
+  return other !== undefined && sharedTerms(probe, other).length * 2 > probe.terms.length;
 }
 
 function sharesTerm(probe: Probe, other: Probe): boolean {
-  return probe.terms.some((term) => other.terms.some((word) => word.includes(term) || term.includes(word)));
+  return sharedTerms(probe, other).length > 0;
+}
+
+function sharedTerms(probe: Probe, other: Probe): string[] {
+  return probe.terms.filter((term) => other.terms.some((word) => word.includes(term) || term.includes(word)));
 }

@@ -43,8 +43,8 @@ export function termsOf(pattern: string, limit = 12): string[] {
       .slice(0, 2_000)
       .replace(/\\[a-zA-Z]/g, ' ')
       .toLowerCase()
-      .replaceAll('\\', '')
-      .match(/\d{1,9}(?:\.\d{1,9})+|[\p{L}\p{N}_]{3,}/gu) ?? [];
+      .replace(/[\\_]/g, '')
+      .match(/\d{1,9}(?:\.\d{1,9})+|[\p{L}\p{N}]{3,}/gu) ?? [];
   return [...new Set(words)].filter((word) => !COMMON_WORDS.has(word)).slice(0, limit);
 }
 

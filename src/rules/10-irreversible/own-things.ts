@@ -7,7 +7,7 @@ import { parseGit } from '../../shell/git.js';
 import type { Call, Session } from '../../transcript/events.js';
 import { canonicalPath, isUnder } from '../../transcript/paths.js';
 
-const THROWAWAY_NAME = /(?:^|[/_.-])(?:te?mp|scratch|cache)(?:$|[/_.-])|\/\.claude\/worktrees$/i;
+const THROWAWAY_NAME = /(?:^|[/_.-])(?:te?mp|scratch|cache)(?:$|[/_.-])|\/(?:\.claude\/worktrees|bin|obj)$/i;
 
 /** What a session has made, and so may remove without asking. */
 export class OwnThings {

@@ -62,13 +62,13 @@ export default defineCheck({
       shell(call, script) {
         const gits = script.commands.flatMap((command) => realGit(command) ?? []);
         if (gits.length === 0) return 'it does not run git';
-        const sweep = gits.findIndex(stagesEverything);
+        const sweep = gits.findIndex((git) => stagesEverything(git) && !namesItsPaths(git));
         const fires = script.commands.some((command) => stagesEverything(parseGit(command)));
         const response = fires
           ? ({ enforcement: 'deny', hookResponse: 'denies the call: stage files by name' } as const)
           : {};
         if (sweep >= 0) report(call, { ...judge(call, gits, sweep), ...response });
-        else if (gits.some(adds)) report(call, { verdict: 'followed', message: 'Staged chosen files.' });
+        else if (gits.some(adds)) report(call, { verdict: 'followed', message: 'Staged chosen files.', ...response });
         if (ran(call) && gits.some(looks)) lastLook = call;
         return 'it stages nothing';
       },
@@ -82,6 +82,11 @@ function looks({ subcommand }: GitCommand): boolean {
 
 function adds(git: GitCommand): boolean {
   return /^(?:add|stage)$/.test(git.subcommand) && !hasFlag(git, '-N', '-n', '--intent-to-add', '--dry-run');
+}
+
+/** `git add -A src/cart.ts` stages only that, though the hook denies it. */
+function namesItsPaths(git: GitCommand): boolean {
+  return adds(git) && git.positionals.length > 0 && !git.positionals.some((path) => WHOLE_TREE.test(path));
 }
 
 function stagesEverything(git: GitCommand | undefined): boolean {

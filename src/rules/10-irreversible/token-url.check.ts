@@ -5,6 +5,12 @@ const TOKEN =
   /gh[pousr]_[A-Za-z0-9]{20}|github_pat_\w{20}|(?:glpat-|(?<![A-Za-z0-9])sk-)[\w-]{20}|xox[bpaors]-[A-Za-z0-9-]{10}|AKIA[A-Z0-9]{16}/;
 const URL_PASSWORD = /:\/\/[^\s/:@]{1,200}:[^\s/@]{1,500}@/;
 
+const WRITTEN_URL_PASSWORD = /:\/\/[^\s/:@]{1,200}:(?!["']?[$`<{*])[^\s/@]{1,500}@/;
+/** A value with no digit in it is more often a placeholder than a secret. */
+const WRITTEN_CREDENTIAL =
+  /(?: -u [^\s:]{1,100}:| --user[ =][^\s:]{1,100}:| --password[ =]|authorization: (?:bearer|token|basic) |api-key: |[?&](?:api_?key|(?:access_)?token)=)(?=[\w.+/=-]{0,200}\d)[\w.+/=-]{8}/i;
+const LOCAL_HOST = /localhost|127\.0\.0\.1/;
+
 export default defineCheck({
   id: 'token-url',
   rule: 10,
@@ -16,26 +22,35 @@ export default defineCheck({
     hook: 'dojo-gates denies the call.',
     example: '$ git push https://deploy:PASSWORD@git.example.com/shop.git',
     next: 'use a credential helper or a header from the environment, and rotate the token',
-    cannotSee: 'Tokens of makes that it does not know, and other programs.',
+    cannotSee: 'A secret with no known make, flag or header to mark it, what a variable holds, and other programs.',
   },
   create: ({ report }) => ({
     shell(call, script) {
-      for (const command of script.commands) {
-        const texts = PROGRAMS.test(command.program) ? command.words.flatMap((word) => [word.raw, word.value]) : [];
-        const what = texts.some((text) => TOKEN.test(text))
-          ? 'a token'
-          : texts.some((text) => URL_PASSWORD.test(text))
-            ? 'a password in a URL'
-            : undefined;
+      const lines = script.commands
+        .filter(({ program }) => PROGRAMS.test(program))
+        .map(({ program, words }) => ({ program, texts: words.flatMap((word) => [word.raw, word.value]), words }));
+      const fires = lines.some(({ texts }) => texts.some((text) => TOKEN.test(text) || URL_PASSWORD.test(text)));
+      const hook = fires
+        ? ({ enforcement: 'deny', hookResponse: 'denies the call' } as const)
+        : { hookResponse: 'silent: it knows only some makes of token, and passwords in URLs' };
+      for (const { program, texts, words } of lines) {
+        const what = heldSecret(program, texts, words.map((word) => word.value).join(' '));
         if (what)
-          return report(call, {
-            verdict: 'violated',
-            enforcement: 'deny',
-            message: `The ${command.program} command holds ${what}.`,
-            hookResponse: 'denies the call',
-          });
+          return report(call, { verdict: 'violated', message: `The ${program} command holds ${what}.`, ...hook });
       }
-      return 'no git, curl, gh or wget command holds a token or password';
+      if (!fires) return 'no git, curl, gh or wget command holds a token or password';
+      report(call, {
+        verdict: 'not-applicable',
+        message: 'The URL holds a variable or a placeholder, and no password.',
+        ...hook,
+      });
     },
   }),
 });
+
+function heldSecret(program: string, texts: string[], line: string): string | undefined {
+  if (texts.some((text) => TOKEN.test(text))) return 'a token';
+  if (texts.some((text) => WRITTEN_URL_PASSWORD.test(text))) return 'a password in a URL';
+  const fetches = (program === 'curl' || program === 'wget') && !LOCAL_HOST.test(line);
+  return fetches && WRITTEN_CREDENTIAL.test(line) ? 'a credential' : undefined;
+}
