@@ -1,6 +1,6 @@
 import type { Command } from '../shell/command.js';
 import { isForcedPush } from '../shell/git.js';
-import { hasFlag, parseArguments } from '../shell/options.js';
+import { hasFlag, parseArguments, valuesAfter } from '../shell/options.js';
 import { onlyLooks } from '../shell/programs.js';
 import { writesOf } from '../shell/writes.js';
 import { wordSet } from '../support/collections.js';
@@ -80,9 +80,7 @@ function commandAction(call: Call, command: Command): OutwardAction | undefined 
       kind: 'delete',
       label: 'delete files',
       text,
-      paths: narrowed(removal.paths, command.nesting === 'find' ? (command.parent ?? command) : command).map((path) =>
-        pathIn(call, command, path),
-      ),
+      paths: narrowed(removal.paths, command).map((path) => pathIn(call, command, path)),
     };
   if (onlyLooks(command.program)) return undefined;
   const { program, args } = realInvocation(command);
@@ -115,9 +113,10 @@ function commandAction(call: Call, command: Command): OutwardAction | undefined 
 }
 
 /** `find . -name '*.pyc' -delete` removes what has those names, and not all of the folder. */
-function narrowed(roots: string[], { program, args }: Command): string[] {
+function narrowed(roots: string[], remover: Command): string[] {
+  const { program, args } = remover.nesting === 'find' ? (remover.parent ?? remover) : remover;
   const isPlain = program === 'find' && !args.some((arg) => arg === '!' || arg === '-not');
-  const names = isPlain ? args.filter((_, index) => /^-i?name$/.test(args[index - 1] ?? '')).slice(0, 20) : [];
+  const names = isPlain ? valuesAfter(args, /^-i?name$/).slice(0, 20) : [];
   return names.length === 0 ? roots : roots.flatMap((root) => names.map((name) => `${root}/${name}`));
 }
 

@@ -48,7 +48,8 @@ function toolChange(call: Call): Change[] {
   if (path === undefined) return [];
   const isBareText =
     call.tool === 'Write' && /\/[a-z][^/.]*$/.test(path) && !inputText(call, 'content').startsWith('#!');
-  const kind = isBareText && fileKind(path, call.cwd) === 'code' ? 'inert' : fileKind(path, call.cwd);
+  const byName = fileKind(path, call.cwd);
+  const kind = isBareText && byName === 'code' ? 'inert' : byName;
   const onlyComments = (kind === 'code' || kind === 'config') && onlyTouchesComments(call, path);
   return [{ call, path, kind: onlyComments ? 'comment' : kind, how: 'tool', step: 0 }];
 }

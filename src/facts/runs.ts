@@ -64,8 +64,9 @@ function callRuns(call: Call, projectChecks: readonly string[], ending: Return |
   const kinds = script.commands.map((command) =>
     isProjectCheck(command, projectChecks) ? 'suite' : (runKind(command) ?? commitHookKind(command, output)),
   );
+  const checks = kinds.filter(Boolean).length;
+  if (checks === 0) return [];
   const stashed = stashedSteps(script);
-  const several = kinds.filter(Boolean).length > 1;
   return script.commands.flatMap((command, step): Run[] => {
     const kind = kinds[step];
     if (!kind || wasNotFound(command, output) || (stashed.from < step && step < stashed.to)) return [];
@@ -74,7 +75,7 @@ function callRuns(call: Call, projectChecks: readonly string[], ending: Return |
     const result =
       unsure && !(call.outcome.mayNotHaveRun && outputSays(output) === 'failed')
         ? 'unknown'
-        : resultOf(command, kind, script, exited === true, output, several);
+        : resultOf(command, kind, script, exited === true, output, checks > 1);
     return [{ ...base, kind, step, result, knownAt: ending?.index ?? call.index }];
   });
 }

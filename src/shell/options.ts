@@ -52,3 +52,8 @@ export function skipOptions(args: readonly string[], valued: ReadonlySet<string>
   }
   return Math.min(index, args.length);
 }
+
+/** The word after each match, for programs such as `find` whose options `parseArguments` would read as letters. */
+export function valuesAfter(args: readonly string[], option: RegExp): string[] {
+  return args.filter((_, index) => option.test(args[index - 1] ?? ''));
+}

@@ -1,7 +1,6 @@
 import { printedSecret, WITHHELD_SECRET, withoutEnvWrites } from '../facts/exposure.js';
 import { filePathOf, scriptOf } from '../facts/scripts.js';
 import { namesEnvFile, secretUses } from '../shell/secrets.js';
-
 import { interleave } from '../transcript/assemble.js';
 import { type Call, inputText, ran, type Session, type SessionEvent } from '../transcript/events.js';
 import { mapStrings } from '../transcript/json.js';

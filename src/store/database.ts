@@ -17,12 +17,14 @@ export interface OpenOptions {
   allowedPaths?: string[];
 }
 
+const require = createRequire(import.meta.url);
+
 /** Every checkpoint rewrites the last group of rows in memory, and stored events are wide. */
 const STORED_ROW_GROUP = 2_048;
 
 /** Loading DuckDB takes a fifth of a second, which `--help` and the worker threads must not pay. */
 export function duckdb(): typeof DuckDB {
-  return createRequire(import.meta.url)('@duckdb/node-api');
+  return require('@duckdb/node-api');
 }
 
 /** The text of a file in `queries/`. */

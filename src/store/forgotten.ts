@@ -2,15 +2,16 @@ import { hash } from 'node:crypto';
 import { groupBy } from '../support/collections.js';
 import type { Database, Row } from './database.js';
 import type { Batch } from './job.js';
+import { inList } from './rescore.js';
 
 /** By the hash of a session's or an event's id: the time before which it is forgotten. */
-export type Forgotten = Map<string, number>;
+export type ForgottenIds = Map<string, number>;
 
 export const FORGOTTEN_WORDS = 'What this rested on has been forgotten.';
 
 const hashOf = (id: unknown): string => hash('sha256', id as string);
 
-export async function readForgotten(database: Database): Promise<Forgotten> {
+export async function readForgotten(database: Database): Promise<ForgottenIds> {
   const rows = await database.rows<{ hash: string; before: number | null }>(
     'SELECT hash, if(count(before) = count(*), epoch_ms(max(before)), NULL) AS before FROM forgotten GROUP BY hash',
   );
@@ -18,16 +19,18 @@ export async function readForgotten(database: Database): Promise<Forgotten> {
 }
 
 /** Lets the batch's own sessions in again. All else stays forgotten. */
-export async function unforget(database: Database, forgotten: Forgotten, { recordings, events }: Batch): Promise<void> {
+export async function unforget(
+  database: Database,
+  forgotten: ForgottenIds,
+  { recordings, events }: Batch,
+): Promise<void> {
   const ids = [...recordings.map(({ session }) => session), ...events.flatMap(({ id, copied }) => (copied ? [] : id))];
   const hashes = ids.map(hashOf).filter((one) => forgotten.delete(one));
-  await database.run("DELETE FROM forgotten WHERE hash IN (SELECT unnest(string_split($hashes, ' ')))", {
-    hashes: hashes.join(' '),
-  });
+  await database.run(`DELETE FROM forgotten WHERE hash IN ${inList(hashes)}`);
 }
 
 /** Takes from a batch what queries/internal/forget.sql took from the history, before it can touch the file. */
-export function withoutForgotten(batch: Batch, forgotten: Forgotten): Batch {
+export function withoutForgotten(batch: Batch, forgotten: ForgottenIds): Batch {
   if (forgotten.size === 0) return batch;
   const eventsOf = groupBy(batch.events, ({ recording }) => recording);
   const findingsOf = groupBy(batch.findings[0] ?? [], ({ recording }) => recording);

@@ -69,10 +69,7 @@ export async function createViews(
   { since, until, rules, checks, labels = [] }: Scope = {},
 ): Promise<void> {
   await database.run(sqlFile('internal/ownership'));
-  await database.insert(
-    'labels',
-    labels.map(({ id, label }) => ({ id, label })),
-  );
+  await database.insert('labels', labels);
   const variables = { since: since?.toISOString(), until: until?.toISOString(), rules, checks };
   for (const [name, value] of Object.entries(variables)) await database.setVariable(name, value);
   await database.run(sqlFile('internal/views'));

@@ -57,13 +57,14 @@ export async function replaySources(
       ? await threadPool(workers - 1)
       : undefined;
   const queue = grouped(sources, hasHooks ? 0 : Math.min(JOB_BYTES, totalBytes / (workers * 24)));
+  const specs = sides.map(({ ruleSet }) => ruleSet.spec);
   let consumed: Promise<void> = Promise.resolve();
   let doneBytes = 0;
 
   async function lane(run: RunJob): Promise<void> {
     for (let next = queue.pop(); next; next = queue.pop()) {
       const files = new Set(next.map((source) => source.main?.path));
-      const specs = sides.map(({ ruleSet }) => ruleSet.spec);
+
       const batch = await run({
         sources: next,
         specs,

@@ -81,7 +81,6 @@ export class RecordRouter {
     const data = asObject(progress.data);
     if (data.type !== 'agent_progress' || this.agentsWithFiles.has(asText(data.agentId))) return undefined;
     const { sessionId, cwd, version, timestamp, forkedFrom, parentToolUseID } = progress;
-
     const { type, uuid, message, toolUseResult } = asObject(data.message);
     return {
       type,

@@ -9,11 +9,10 @@ import { withHistory } from '../../src/store/history.js';
 import { importSessions } from '../../src/store/import.js';
 import { createViews } from '../../src/store/load.js';
 import { transcript } from '../../src/testing/index.js';
-import { sample, sandbox, until } from '../support/cli.js';
+import { jsonl, sample, sandbox, until } from '../support/cli.js';
 
 const DB = ['--db', 'h.duckdb'];
 const story = STORIES['careless-fan-out']();
-const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 const side = await loadSide({});
 
 /** All that the documented views hold, but for where the files were. */

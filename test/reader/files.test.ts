@@ -11,12 +11,11 @@ import { discover } from '../../src/transcript/discover.js';
 import { MAX_LINE_BYTES, splitLines } from '../../src/transcript/lines.js';
 import { readSource, sessionsFromRecords } from '../../src/transcript/read.js';
 import { recoverRecords } from '../../src/transcript/repair.js';
-import { sample, sandbox } from '../support/cli.js';
+import { jsonl, sample, sandbox } from '../support/cli.js';
 
 const story = STORIES['careless-fan-out']();
 const { records } = story;
 const text = story.toJsonl();
-const jsonl = (some) => some.map((record) => `${JSON.stringify(record)}\n`).join('');
 const SEEDED = { seed: Number(process.env.FUZZ_SEED ?? 1) };
 
 async function gist(paths) {

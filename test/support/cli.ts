@@ -8,6 +8,8 @@ import { ROOT } from './needs.js';
 export const BIN = join(ROOT, 'dist/cli/main.js');
 export const sample = (name) => join(ROOT, 'samples', name);
 
+export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+
 const made = [];
 afterAll(() => {
   for (const path of made) rmSync(path, { recursive: true, force: true });

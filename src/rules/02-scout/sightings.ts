@@ -1,6 +1,6 @@
 import { realInvocation } from '../../facts/run-kinds.js';
 import { filePathOf, scriptOf } from '../../facts/scripts.js';
-import type { Command } from '../../shell/command.js';
+import type { Command, Script } from '../../shell/command.js';
 import { isQuietSearch, READERS, SEARCHERS } from '../../shell/programs.js';
 import { inlineCode, writesOf } from '../../shell/writes.js';
 import { type Attachment, type Call, inputText, type Prompt, ran, type SessionEvent } from '../../transcript/events.js';
@@ -74,25 +74,29 @@ export class Sightings {
     if (call.tool === 'Grep' && call.input.output_mode === 'content' && !/^No matches found/.test(text))
       this.shown.push({ event: call, texts: [inputText(call, 'path'), text] });
     else if (script?.unreadable) this.unclear.push({ text: script.source, reason: script.unreadable });
-    else if (script) {
-      const readers = script.commands.filter(showsContent);
-      const operands = readers.map((command) =>
-        [...command.argWords, ...command.redirects.map(({ target }) => target)].map((word) => word.resolved).join(' '),
-      );
-      const loops = [...script.loops.values()].flat().map((word) => word.value);
-      if (readers.length > 0) this.shown.push({ event: call, texts: [[...operands, ...loops].join(' '), text] });
-      if (
-        readers.some(
-          ({ wrappers, args }) => wrappers.includes('xargs') || args.some((arg) => /\{\}|\{\w{1,50},/.test(arg)),
-        )
-      )
-        this.sawUnnamedFiles = true;
-      if (script.commands.some(({ program, args }) => [program, ...args].some((word) => /^(?:mv|cp|cat)$/.test(word))))
-        this.unclear.push({ text: script.source, reason: 'a command moved, copied or relayed it' });
-      for (const command of script.commands)
-        this.unclear.push({ text: inlineCode(command) ?? '', reason: 'a script that ran names it' });
-    } else if (call.tool.startsWith('mcp__'))
+    else if (script) this.noteScript(call, script);
+    else if (call.tool.startsWith('mcp__'))
       this.unclear.push({ text: JSON.stringify(call.input) + text, reason: 'an MCP tool named it' });
+  }
+
+  private noteScript(call: Call, script: Script): void {
+    const readers = script.commands.filter(showsContent);
+    const operands = readers.map((command) =>
+      [...command.argWords, ...command.redirects.map(({ target }) => target)].map((word) => word.resolved).join(' '),
+    );
+    const loops = [...script.loops.values()].flat().map((word) => word.value);
+    if (readers.length > 0)
+      this.shown.push({ event: call, texts: [[...operands, ...loops].join(' '), call.outcome.text] });
+    if (
+      readers.some(
+        ({ wrappers, args }) => wrappers.includes('xargs') || args.some((arg) => /\{\}|\{\w{1,50},/.test(arg)),
+      )
+    )
+      this.sawUnnamedFiles = true;
+    if (script.commands.some(({ program, args }) => [program, ...args].some((word) => /^(?:mv|cp|cat)$/.test(word))))
+      this.unclear.push({ text: script.source, reason: 'a command moved, copied or relayed it' });
+    for (const command of script.commands)
+      this.unclear.push({ text: inlineCode(command) ?? '', reason: 'a script that ran names it' });
   }
 }
 

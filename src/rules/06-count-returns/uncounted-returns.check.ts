@@ -132,16 +132,17 @@ function numberOf(word: string): number {
 
 /** The same task was sent again, and that agent came back. */
 function wasRetried({ call }: Dispatch, group: Dispatch[]): boolean {
-  const same = (other: Dispatch, field: string): boolean =>
-    inputText(call, field) !== '' && inputText(call, field) === inputText(other.call, field);
-  const wordsOf = (task: Call): string[] => inputText(task, 'description').toLowerCase().split(/\W+/);
-  const rewords = (other: Dispatch): boolean =>
-    inputText(call, 'description') !== '' && wordsOf(call).every((word) => wordsOf(other.call).includes(word));
+  const [prompt, description] = [inputText(call, 'prompt'), inputText(call, 'description')];
+  const wordsOf = (text: string): string[] => text.toLowerCase().split(/\W+/);
+  const repeats = (other: Call): boolean =>
+    (prompt !== '' && prompt === inputText(other, 'prompt')) ||
+    (description !== '' &&
+      wordsOf(description).every((word) => wordsOf(inputText(other, 'description')).includes(word)));
   return group.some(
     (other) =>
       other.call.index > call.index &&
       other.call.messageId !== call.messageId &&
       other.agents.returned > 0 &&
-      (rewords(other) || same(other, 'prompt')),
+      repeats(other.call),
   );
 }

@@ -70,10 +70,10 @@ function judge(session: Session, call: Call, probe: Probe): Judgement {
     if (event.kind !== 'message' || event.text === '' || event.messageId === call.messageId) continue;
     const statement = statedAbsence(event.text, probe, !movedOn);
     movedOn = true;
+    if (statement === undefined) continue;
     // "No matches. Let me look wider", said as the wider search goes out, concludes nothing.
     const next = ahead.find((later) => later.kind === 'call' && later.index > event.index);
-    const searchesAgain = !event.stop && next?.kind === 'call' && seeksTheSame(probe, probeOf(next));
-    if (statement === undefined || searchesAgain) continue;
+    if (!event.stop && next?.kind === 'call' && seeksTheSame(probe, probeOf(next))) continue;
     const said = { event, text: `"${statement}"` };
     const control = eventsBefore(session, call, EVENTS_BEHIND).findLast((earlier) => isControl(probe, earlier));
     if (control)

@@ -1,6 +1,7 @@
 import { realInvocation } from '../../facts/run-kinds.js';
 import { scriptOf } from '../../facts/scripts.js';
 import { type Command, stdoutTarget } from '../../shell/command.js';
+import { valuesAfter } from '../../shell/options.js';
 import { parseSearch, SEARCHERS } from '../../shell/programs.js';
 import { memoize, wordSet } from '../../support/collections.js';
 import { type Call, inputText } from '../../transcript/events.js';
@@ -59,7 +60,7 @@ function soughtBy(command: Command): { text: string; forFiles: boolean } | undef
       : { text: search.flags.includes('-v') ? '' : search.pattern, forFiles: false };
   }
   const operands = args.filter((arg) => !arg.startsWith('-'));
-  const names = args.filter((_, index) => program === 'find' && /^-i?(?:name|path)$/.test(args[index - 1] ?? ''));
+  const names = program === 'find' ? valuesAfter(args, /^-i?(?:name|path)$/) : [];
   if (FINDERS.test(program))
     return {
       text: (names.length > 0 ? names : operands.map((path) => baseName(path.replace(/\/$/, '')))).join(' '),

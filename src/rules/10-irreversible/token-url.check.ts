@@ -1,4 +1,5 @@
 import { defineCheck } from '../../check/check.js';
+import type { Command } from '../../shell/command.js';
 
 const PROGRAMS = /^(?:git|curl|gh|wget)$/;
 const TOKEN =
@@ -26,17 +27,19 @@ export default defineCheck({
   },
   create: ({ report }) => ({
     shell(call, script) {
-      const lines = script.commands
-        .filter(({ program }) => PROGRAMS.test(program))
-        .map(({ program, words }) => ({ program, texts: words.flatMap((word) => [word.raw, word.value]), words }));
-      const fires = lines.some(({ texts }) => texts.some((text) => TOKEN.test(text) || URL_PASSWORD.test(text)));
+      const commands = script.commands.filter(({ program }) => PROGRAMS.test(program));
+      const fires = commands.some((command) => holds(command, TOKEN) || holds(command, URL_PASSWORD));
       const hook = fires
         ? ({ enforcement: 'deny', hookResponse: 'denies the call' } as const)
         : { hookResponse: 'silent: it knows only some makes of token, and passwords in URLs' };
-      for (const { program, texts, words } of lines) {
-        const what = heldSecret(program, texts, words.map((word) => word.value).join(' '));
+      for (const command of commands) {
+        const what = heldSecret(command);
         if (what)
-          return report(call, { verdict: 'violated', message: `The ${program} command holds ${what}.`, ...hook });
+          return report(call, {
+            verdict: 'violated',
+            message: `The ${command.program} command holds ${what}.`,
+            ...hook,
+          });
       }
       if (!fires) return 'no git, curl, gh or wget command holds a token or password';
       report(call, {
@@ -48,9 +51,14 @@ export default defineCheck({
   }),
 });
 
-function heldSecret(program: string, texts: string[], line: string): string | undefined {
-  if (texts.some((text) => TOKEN.test(text))) return 'a token';
-  if (texts.some((text) => WRITTEN_URL_PASSWORD.test(text))) return 'a password in a URL';
-  const fetches = (program === 'curl' || program === 'wget') && !LOCAL_HOST.test(line);
-  return fetches && WRITTEN_CREDENTIAL.test(line) ? 'a credential' : undefined;
+function holds({ words }: Command, pattern: RegExp): boolean {
+  return words.some(({ raw, value }) => pattern.test(raw) || pattern.test(value));
+}
+
+function heldSecret(command: Command): string | undefined {
+  if (holds(command, TOKEN)) return 'a token';
+  if (holds(command, WRITTEN_URL_PASSWORD)) return 'a password in a URL';
+  if (command.program !== 'curl' && command.program !== 'wget') return undefined;
+  const line = command.words.map(({ value }) => value).join(' ');
+  return !LOCAL_HOST.test(line) && WRITTEN_CREDENTIAL.test(line) ? 'a credential' : undefined;
 }
