@@ -44,13 +44,12 @@ interface Listener {
   handle(event: SessionEvent, script: Script | undefined): unknown;
 }
 
+/** Handlers are looked up by name and called on their object, so that methods of a class work too. */
 function listenersOf(active: ActiveCheck, handlers: Handlers): Listener[] {
-  return (Object.entries(handlers) as [keyof Handlers, Listener['handle']][]).map(([name, handle]) => ({
-    active,
-    name,
-    kind: EVENT_KINDS[name],
-    handle,
-  }));
+  return (Object.keys(EVENT_KINDS) as (keyof Handlers)[]).flatMap((name) => {
+    const handle = handlers[name] as Listener['handle'] | undefined;
+    return handle ? { active, name, kind: EVENT_KINDS[name], handle: handle.bind(handlers) } : [];
+  });
 }
 
 class Replay {
