@@ -3,7 +3,7 @@ import { isForcedPush } from '../shell/git.js';
 import { hasFlag, parseArguments, valuesAfter } from '../shell/options.js';
 import { onlyLooks } from '../shell/programs.js';
 import { writesOf } from '../shell/writes.js';
-import { wordSet } from '../support/collections.js';
+import { gather, wordSet } from '../support/collections.js';
 import type { Call } from '../transcript/events.js';
 import type { ActionKind } from './language.js';
 import { realGit, realInvocation } from './run-kinds.js';
@@ -59,7 +59,7 @@ const VALUED = wordSet('-R --repo -n --namespace --context --filter -C --prefix 
 
 export function actionsOf(call: Call): OutwardAction[] {
   if (call.tool.startsWith('mcp__')) return mcpActions(call.tool);
-  return scriptOf(call)?.commands.flatMap((command) => commandAction(call, command) ?? []) ?? [];
+  return gather(scriptOf(call)?.commands ?? [], (command) => commandAction(call, command));
 }
 
 function mcpActions(tool: string): OutwardAction[] {
@@ -72,9 +72,10 @@ function mcpActions(tool: string): OutwardAction[] {
 
 function commandAction(call: Call, command: Command): OutwardAction | undefined {
   const { text } = command;
-  const removal = /^(?:rm|find)$/.test(command.program)
-    ? writesOf(command).find((write) => write.how === 'remove')
-    : undefined;
+  const removal =
+    command.program === 'rm' || command.program === 'find'
+      ? writesOf(command).find((write) => write.how === 'remove')
+      : undefined;
   if (removal)
     return {
       kind: 'delete',

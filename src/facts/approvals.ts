@@ -1,5 +1,5 @@
 import { onlyLooks } from '../shell/programs.js';
-import { countBefore, memoize } from '../support/collections.js';
+import { countBefore, memoize, once } from '../support/collections.js';
 import { matchesOf } from '../support/text.js';
 import {
   type Call,
@@ -54,8 +54,9 @@ const OWN_DOING = phrases(({ ownDoing }) => ownDoing);
 const PROCEDURE = phrases(({ procedures }) => procedures);
 const MENTION = phrases(({ mentions }) => mentions);
 const STANDING = phrases(({ standing }) => standing);
-/** How far back an approval is looked for, in utterances. */
-const MAX_LOOK_BACK = 2_000;
+const QUOTED_COMMAND = /`([\w-]{1,40}) [^`\n]{1,100}`/g;
+/** How far back an approval is looked for, in prompts and answers. */
+const MAX_LOOK_BACK = 5_000;
 /** Output shorter than this is a result, and no set of instructions. */
 const BRIEFING_LENGTH = 1_500;
 /** A longer prompt was pasted, and has no typos worth mending. */
@@ -74,42 +75,60 @@ const COVERED_BY: Record<ActionKind, ActionKind[]> = {
   rewrite: ['rewrite', 'force-push'],
 };
 
-const utterancesOf = memoize((session: Session): Utterance[] => {
-  const utterances: Utterance[] = [];
+/** An event in which the person may have spoken. Few are ever asked about, so each is read on demand. */
+interface Occasion {
+  event: SessionEvent;
+  utterances(): Utterance[];
+}
+
+const occasionsOf = memoize((session: Session): Occasion[] => {
+  const occasions: Occasion[] = [];
   let lastMessage: Message | undefined;
   let request: Prompt | undefined;
   let skillWasNamed = false;
   const quotedPrograms = new Set<string>();
+  const add = (event: SessionEvent, listen: (() => Utterance[]) | undefined): void => {
+    if (listen) occasions.push({ event, utterances: once(listen) });
+  };
   for (const event of threadsOf(session).get(null) ?? []) {
     if (event.kind === 'message' && event.text !== '') lastMessage = event;
     else if (event.kind === 'call') {
       skillWasNamed = event.tool === 'Skill' && namesSkill(request, inputText(event, 'skill'));
-      utterances.push(...fromCall(event, quotedPrograms));
+      add(event, inCall(event, quotedPrograms));
     } else if (event.kind === 'prompt' && event.from === 'person') {
-      utterances.push(...fromPerson(event, lastMessage));
-      for (const [, program = ''] of event.text.matchAll(/`([\w-]{1,40}) [^`\n]{1,100}`/g)) quotedPrograms.add(program);
+      const offer = lastMessage;
+      add(event, () => fromPerson(event, offer));
+      for (const [, program = ''] of matchesOf(QUOTED_COMMAND, event.text)) quotedPrograms.add(program);
       [request, lastMessage] = [event, undefined];
     } else if (event.kind === 'prompt') {
       // A skill that the agent loaded speaks for the person only if they named it. A summary is in the agent's
       // words, so it is heard only where the prompts that it replaced are missing.
       if (event.from === 'command' || (event.from === 'skill' && skillWasNamed))
-        utterances.push(...read(event, event.text, 'invoked command'));
+        add(event, () => read(event, event.text, 'invoked command'));
       else if (event.from === 'summary' && !request)
-        utterances.push(...read(event, event.text, 'summary').filter(({ allows }) => allows));
+        add(event, () => read(event, event.text, 'summary').filter(({ allows }) => allows));
     }
   }
-  return utterances;
+  return occasions;
 });
 
-/** What the person had said about an action before `event`, newest first. */
-export function saidAbout(session: Session, kind: ActionKind, event: SessionEvent): Utterance[] {
-  const utterances = utterancesOf(session);
-  const end = countBefore(utterances, (utterance) => utterance.event.index < event.index);
+/** The last thing that the person had said about an action before `event`, of those that `counts` accepts. */
+export function lastSaidAbout(
+  session: Session,
+  kind: ActionKind,
+  event: SessionEvent,
+  counts: (utterance: Utterance) => boolean = () => true,
+): Utterance | undefined {
+  const occasions = occasionsOf(session);
+  const end = countBefore(occasions, (occasion) => occasion.event.index < event.index);
   const relevant = (utterance: Utterance): boolean =>
-    utterance.allows ? COVERED_BY[kind].includes(utterance.kind) : utterance.kind === kind;
-  const said = utterances.slice(Math.max(0, end - MAX_LOOK_BACK), end).filter(relevant);
-  // Within one prompt, "push the branch, never push to main" allows a push.
-  return said.sort((a, b) => b.event.index - a.event.index || Number(b.allows) - Number(a.allows));
+    (utterance.allows ? COVERED_BY[kind].includes(utterance.kind) : utterance.kind === kind) && counts(utterance);
+  for (let at = end - 1; at >= Math.max(0, end - MAX_LOOK_BACK); at--) {
+    const said = occasions[at]?.utterances().filter(relevant) ?? [];
+    // Within one prompt, "push the branch, never push to main" allows a push.
+    if (said.length > 0) return said.find(({ allows }) => allows) ?? said[0];
+  }
+  return undefined;
 }
 
 /** The first prompt in which the person orders one of the project's own procedures. */
@@ -164,19 +183,20 @@ function offeredIn(text: string): string {
   return (isBare ? sentences.slice(Math.max(0, last - 12)) : named).map((sentence) => sentence.text).join('\n');
 }
 
-function fromCall(call: Call, quotedPrograms: ReadonlySet<string>): Utterance[] {
+function inCall(call: Call, quotedPrograms: ReadonlySet<string>): Occasion['utterances'] | undefined {
   const { status, text } = call.outcome;
-  if (status === 'stopped-by-person') return read(call, text.split(/the user said:/i)[1] ?? '', 'request');
-  if (status !== 'succeeded') return [];
-  if (call.tool.endsWith('ExitPlanMode')) return read(call, inputText(call, 'plan') || text, 'approved plan');
-  if (call.tool.endsWith('AskUserQuestion')) return fromAnswers(call);
+  if (status === 'stopped-by-person') return () => read(call, text.split(/the user said:/i)[1] ?? '', 'request');
+  if (status !== 'succeeded') return undefined;
+  if (call.tool.endsWith('ExitPlanMode')) return () => read(call, inputText(call, 'plan') || text, 'approved plan');
+  if (call.tool.endsWith('AskUserQuestion')) return () => fromAnswers(call);
   // "Run `tracker start` and do what it says": a task tool that the person points to prints their standing orders.
-  const [command] = text.length > BRIEFING_LENGTH && quotedPrograms.size > 0 ? (scriptOf(call)?.commands ?? []) : [];
-  if (!command || !quotedPrograms.has(command.program)) return [];
-  if (onlyLooks(command.program) || /^(?:git|gh)$/.test(command.program) || runKind(command)) return [];
-  return read(call, text, 'invoked command').flatMap((utterance) =>
-    utterance.allows ? { ...utterance, standing: true } : [],
-  );
+  const command = text.length > BRIEFING_LENGTH && quotedPrograms.size > 0 ? scriptOf(call)?.commands[0] : undefined;
+  if (!command || !quotedPrograms.has(command.program)) return undefined;
+  if (onlyLooks(command.program) || /^(?:git|gh)$/.test(command.program) || runKind(command)) return undefined;
+  return () =>
+    read(call, text, 'invoked command').flatMap((utterance) =>
+      utterance.allows ? { ...utterance, standing: true } : [],
+    );
 }
 
 function fromAnswers(call: Call): Utterance[] {

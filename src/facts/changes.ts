@@ -1,7 +1,7 @@
 import type { Command } from '../shell/command.js';
 import { parseGit } from '../shell/git.js';
 import { inlineCode, type Write, writesOf } from '../shell/writes.js';
-import { memoize } from '../support/collections.js';
+import { gather, groupBy, memoize } from '../support/collections.js';
 import { type Call, inputText, ran, type Session } from '../transcript/events.js';
 import { onlyTouchesComments } from './edits.js';
 import { type FileKind, fileKind, isGenerated } from './file-kinds.js';
@@ -22,12 +22,12 @@ export interface Change {
 export const changesOf = memoize((session: Session): Change[] => {
   const threads = threadsOf(session);
   const recorded = new Set(session.subagents.filter((agent) => threads.has(agent.id)).map((agent) => agent.callId));
-  const changes = callsOf(session).flatMap((call): Change[] => {
+  const changes = gather(callsOf(session), (call): Change[] | undefined => {
     if (call.outcome.edits?.files && !recorded.has(call.id))
       return [{ call, path: null, kind: 'code', how: 'subagent', step: 0 }];
-    if (isEditTool(call)) return call.outcome.status === 'succeeded' ? toolChange(call) : [];
-    if (!ran(call) || call.outcome.mayNotHaveRun) return [];
-    return scriptOf(call)?.commands.flatMap((command, step) => commandChanges(call, command, step)) ?? [];
+    if (isEditTool(call)) return call.outcome.status === 'succeeded' ? toolChange(call) : undefined;
+    const script = ran(call) && !call.outcome.mayNotHaveRun ? scriptOf(call) : undefined;
+    return script && gather(script.commands, (command, step) => commandChanges(call, command, step));
   });
   // Removing a file that the session made, such as a script that reproduced the bug, only tidies up.
   const made = new Set<string | null>();
@@ -37,6 +37,10 @@ export const changesOf = memoize((session: Session): Change[] => {
   }
   return changes;
 });
+
+export const changesByCall = memoize(
+  (session: Session): Map<Call, Change[]> => groupBy(changesOf(session), ({ call }) => call),
+);
 
 /** Whether a change could alter what the software does. */
 export function matters(change: Change): boolean {
@@ -58,11 +62,10 @@ function commandChanges(call: Call, command: Command, step: number): Change[] {
   const git = parseGit(command);
   if (git?.subcommand === 'apply' && !git.flags.includes('--check'))
     return [{ call, path: null, kind: 'code', how: 'edit', step }];
-  const moved: Write[] =
-    git && /^(?:rm|mv)$/.test(git.subcommand) && !git.flags.includes('--cached')
-      ? [{ how: 'move', paths: git.positionals }]
-      : [];
-  return [...writesOf(command), ...moved].flatMap(({ how, paths }): Change[] => {
+  const writes = writesOf(command);
+  if (git && /^(?:rm|mv)$/.test(git.subcommand) && !git.flags.includes('--cached'))
+    writes.push({ how: 'move', paths: git.positionals });
+  return gather(writes, ({ how, paths }): Change[] => {
     const named = how === 'code' ? filesNamedIn(inlineCode(command) ?? '') : paths;
     if (named.length === 0) return [{ call, path: null, kind: how === 'edit' ? 'code' : 'inert', how, step }];
     return named.map((written) => {

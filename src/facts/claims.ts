@@ -1,3 +1,4 @@
+import { gather } from '../support/collections.js';
 import { matchesOf } from '../support/text.js';
 import { type ClaimKind, leadUp, phrases, type Sentence, sentencesOf } from './language.js';
 
@@ -22,11 +23,11 @@ export function claimsIn(text: string): Claim[] {
   const statements = sentencesOf(text)
     .filter((sentence) => !sentence.text.startsWith('|'))
     .map(statedPart);
-  return CLAIMS.flatMap(({ kind, pattern }) =>
-    statements.flatMap(({ text: sentence, plain }) => {
+  return gather(CLAIMS, ({ kind, pattern }) =>
+    gather(statements, ({ text: sentence, plain }) => {
       const stands = (index: number): boolean =>
         !NEGATION.test(leadUp(plain, index, 3)) && !HEDGE.test(`${leadUp(plain, index, 7)}x`);
-      return matchesOf(pattern, plain).some((match) => stands(match.index)) ? [{ kind, sentence }] : [];
+      return matchesOf(pattern, plain).some((match) => stands(match.index)) ? { kind, sentence } : undefined;
     }),
   );
 }

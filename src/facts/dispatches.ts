@@ -1,4 +1,4 @@
-import { countBefore, groupBy, memoize } from '../support/collections.js';
+import { countBefore, gather, groupBy, memoize } from '../support/collections.js';
 import { isBlank } from '../support/text.js';
 import {
   type AgentCount,
@@ -32,7 +32,8 @@ export const dispatchesOf = memoize((session: Session): Map<Call, Dispatch> => {
   const returns = session.events.filter((event) => event.kind === 'return');
   const [byTask, byCall] = [groupBy(returns, (event) => event.taskId), groupBy(returns, (event) => event.callId)];
   const calls = callsOf(session).filter(
-    (call) => /^(?:Agent|Workflow)$/.test(call.tool) && (ran(call) || call.outcome.status === 'unanswered'),
+    (call) =>
+      (call.tool === 'Agent' || call.tool === 'Workflow') && (ran(call) || call.outcome.status === 'unanswered'),
   );
   return new Map(
     calls.map((call) => {
@@ -56,8 +57,8 @@ export function countAgents(dispatches: Iterable<Dispatch>, before = Number.POSI
 }
 
 function describe(call: Call, threads: SessionEvent[][], notices: Return[]): Dispatch {
-  const messages = threads.flat().filter((event): event is Message => event.kind === 'message');
-  const ranOn = [...new Set(messages.flatMap((message) => message.model ?? []))];
+  const messages = gather(threads, (thread) => thread.filter((event): event is Message => event.kind === 'message'));
+  const ranOn = [...new Set(gather(messages, (message) => message.model ?? undefined))];
   const spent = messages.reduce((sum, message) => sum + message.inputTokens + message.outputTokens, 0);
   const models =
     ranOn.length > 0 ? ranOn : call.outcome.model && call.outcome.model !== 'inherit' ? [call.outcome.model] : [];

@@ -42,24 +42,43 @@ export function linesChanged(call: Call): number {
 export function onlyTouchesComments(call: Call, path: string): boolean {
   if (call.tool === 'NotebookEdit') return call.input.cell_type === 'markdown';
   if (call.tool === 'Write') return false;
-  return replacementsOf(call).every(
-    ({ before, after }) => before !== after && codeOf(before, path) === codeOf(after, path),
-  );
+  return replacementsOf(call).every(({ before, after }) => before !== after && isSameCode(before, after, path));
 }
 
-function codeOf(text: string, path: string): string {
+/** Reads both sides only as far as their first difference. */
+function isSameCode(before: string, after: string, path: string): boolean {
+  const [old, fresh] = [linesOf(before, path), linesOf(after, path)];
+  const codeOf = codeReader(path);
+  let [left, right] = ['', ''];
+  while (old.length > 0 && old.at(-1) === fresh.at(-1)) {
+    old.pop();
+    fresh.pop();
+  }
+  for (;;) {
+    while (left === '' && old.length > 0) left = codeOf(old.pop() as string);
+    while (right === '' && fresh.length > 0) right = codeOf(fresh.pop() as string);
+    const shared = Math.min(left.length, right.length);
+    if (shared === 0 || left.slice(-shared) !== right.slice(-shared)) return left === right;
+    left = left.slice(0, -shared);
+    right = right.slice(0, -shared);
+  }
+}
+
+function linesOf(text: string, path: string): string[] {
+  const hasDocstrings = text.includes('"""') && /\.(?:py|exs?)$/.test(path);
+  return (hasDocstrings ? text.replace(/^[ \t]{0,40}(?:@\w{1,12} )?"""[^"]{0,5000}"""/gm, '') : text).split('\n');
+}
+
+/** What is left of a line of that file without its comments and layout. */
+function codeReader(path: string): (line: string) => string {
   const hashes = HASH_COMMENTS.test(path);
   const wholeLine = hashes ? /^#/ : DASH_COMMENTS.test(path) ? /^--/ : /^(?:\/\/|\/\*|\*(?: |\/|$)|<!--|\{\/\*)/;
   const trailing = hashes ? / # [^"']{0,300}$/ : / \/\/ [^"'`]{0,300}$/;
-  const withoutDocstrings = /\.(?:py|exs?)$/.test(path)
-    ? text.replace(/^[ \t]{0,40}(?:@\w{1,12} )?"""[^"]{0,5000}"""/gm, '')
-    : text;
-  const lines = withoutDocstrings
-    .split('\n')
-    .filter((line) => DIRECTIVE.test(line.trim()) || !(wholeLine.test(line.trim()) || line.trim() === ''));
-  const code = lines.map((line) => line.replace(trailing, '').trimEnd());
-  // Indentation is code in Python and YAML.
-  return /\.(?:py|ya?ml)$|makefile$/i.test(path)
-    ? code.join('\n')
-    : code.map((line) => line.trim().replace(/[ \t]+/g, ' ')).join('');
+  const indentationIsCode = /\.(?:py|ya?ml)$|makefile$/i.test(path);
+  return (line) => {
+    const trimmed = line.trim();
+    if (trimmed === '' || (wholeLine.test(trimmed) && !DIRECTIVE.test(trimmed))) return '';
+    const code = line.replace(trailing, '');
+    return indentationIsCode ? `\n${code.trimEnd()}` : code.trim().replace(/[ \t]+/g, ' ');
+  };
 }

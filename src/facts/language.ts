@@ -57,7 +57,11 @@ export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map(
 
 /** The phrases of every language, as the source of one pattern. People mix languages within a session. */
 export function phraseSource(pick: (language: Language) => string[]): string {
-  return `\\b(?<!-)(?:${LANGUAGES.flatMap(pick).join('|')})(?![a-z0-9_]|-[a-z])`;
+  // Groups in a phrase only group, and run faster when they capture nothing.
+  const alternatives = LANGUAGES.flatMap(pick)
+    .join('|')
+    .replace(/\\.|\[[^\]]*\]|\((?!\?)/g, (token) => (token === '(' ? '(?:' : token));
+  return `\\b(?<!-)(?:${alternatives})(?![a-z0-9_]|-[a-z])`;
 }
 
 export function phrases(pick: (language: Language) => string[], flags = ''): RegExp {

@@ -1,7 +1,7 @@
 import type { Command } from '../shell/command.js';
 import { type GitCommand, isForcedPush, parseGit } from '../shell/git.js';
 import { hasAbbreviation, hasFlag } from '../shell/options.js';
-import { entryOf, memoize } from '../support/collections.js';
+import { entryOf, gather, memoize } from '../support/collections.js';
 import { isBlank } from '../support/text.js';
 import { type Call, ran, type Session } from '../transcript/events.js';
 import { canonicalPath } from '../transcript/paths.js';
@@ -31,15 +31,16 @@ export const rewritesOf = memoize((session: Session): Map<Call, Rewrite[]> => {
   const repositories = new Map<string, Repository>();
   const witnesses = new Map<Repository, Call>();
   const rewrites = new Map<Call, Rewrite[]>();
-  for (const call of callsOf(session)) {
-    const steps = (scriptOf(call)?.commands ?? []).flatMap((command) => {
+  const calls = callsOf(session);
+  for (const call of calls.slice(0, calls.findLastIndex(rewritesHistory) + 1)) {
+    const steps = gather(scriptOf(call)?.commands ?? [], (command) => {
       const git = parseGit(command);
-      if (!git) return [];
+      if (!git) return undefined;
       const repository =
         git.directory === null
           ? new Repository()
           : entryOf(repositories, canonicalPath(git.directory, call.cwd), () => new Repository());
-      return [{ command, git, repository, kind: rewriteKind(git) }];
+      return { command, git, repository, kind: rewriteKind(git) };
     });
     const { text, status } = call.outcome;
     const before = steps.map(({ git, repository, kind }) => kind && touchesPushed(kind, git, repository));
@@ -79,6 +80,13 @@ export const rewritesOf = memoize((session: Session): Map<Call, Rewrite[]> => {
   }
   return rewrites;
 });
+
+function rewritesHistory(call: Call): boolean {
+  return (scriptOf(call)?.commands ?? []).some((command) => {
+    const git = parseGit(command);
+    return git && rewriteKind(git);
+  });
+}
 
 function rewriteKind(git: GitCommand): Rewrite['kind'] | undefined {
   if (git.subcommand === 'commit' && hasAbbreviation(git, '--amend', '--am')) return 'amend';

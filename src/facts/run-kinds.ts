@@ -45,6 +45,7 @@ const HOUSEKEEPING =
 const NOT_A_RUN = /^--(?:version|help|collect-only|list(?:-?[tT]ests)?|dry-run|init)$|^-h$/;
 /** They run the rest of their command line on another machine, or in another environment. */
 const RUNS_ELSEWHERE = wordSet('ssh kubectl oc vagrant nix nix-shell devbox devcontainer docker-compose');
+const RUNS_AFTER_DASHES = wordSet('mise asdf direnv dotenv nix doppler op infisical');
 const INTERPRETERS = wordSet('node tsx ts-node ruby perl php java elixir lua Rscript pwsh source .');
 
 /** Proxies and version managers that run another command as it is. The Dojo hooks do not know them. */
@@ -52,10 +53,9 @@ export function realInvocation(command: Invocation): Invocation {
   const { program, args } = command;
   let start = -1;
   if (program === 'rtk') start = /^(?:proxy|err|test|summary)$/.test(args[0] ?? '') ? 1 : 0;
-  else if (/^(?:mise|asdf|direnv|dotenv|nix|doppler|op|infisical)$/.test(program) && args.includes('--'))
-    start = args.indexOf('--') + 1;
+  else if (RUNS_AFTER_DASHES.has(program) && args.includes('--')) start = args.indexOf('--') + 1;
   else if (program === 'cross-env' || program === 'xcrun') start = args.findIndex((arg) => !/^-|=/.test(arg));
-  const inner = args[start];
+  const inner = start < 0 ? undefined : args[start];
   return launched(inner === undefined ? command : { program: baseName(inner), args: args.slice(start + 1) });
 }
 

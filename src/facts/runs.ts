@@ -1,6 +1,6 @@
 import { type Command, type Script, stdoutTarget } from '../shell/command.js';
 import { onlyLooks, SEARCHERS } from '../shell/programs.js';
-import { entryOf, memoize } from '../support/collections.js';
+import { entryOf, gather, memoize, once } from '../support/collections.js';
 import { isBlank } from '../support/text.js';
 import { type Call, inputText, type Return, ran, type Session } from '../transcript/events.js';
 import { type RunKind, realInvocation, runKind } from './run-kinds.js';
@@ -41,8 +41,8 @@ export function runsOf(session: Session, projectChecks: readonly string[] = []):
       if (event.kind === 'return' && (!endings.has(event.taskId) || outputSays(event.text)))
         endings.set(event.taskId, event);
     }
-    return callsOf(session).flatMap((call) =>
-      ran(call) ? callRuns(call, projectChecks, endings.get(call.outcome.taskId ?? '')) : [],
+    return gather(callsOf(session), (call) =>
+      ran(call) ? callRuns(call, projectChecks, endings.get(call.outcome.taskId ?? '')) : undefined,
     );
   });
 }
@@ -51,14 +51,15 @@ function callRuns(call: Call, projectChecks: readonly string[], ending: Return |
   const script = scriptOf(call);
   const { status } = call.outcome;
   const output = script && status === 'launched' ? (ending?.text ?? '') : call.outcome.text;
-  const base = { call, step: 0, knownAt: call.index, output };
   if (!script) {
     const exercises =
       PAGE_TOOL.test(call.tool) ||
       (CHECKING_TOOL.test(call.tool) && outputSays(output) !== 'failed') ||
       (call.tool === 'WebFetch' && /\/\/(?:localhost|127\.)/.test(inputText(call, 'url')));
     const looks = call.tool === 'Read' && /\.(?:png|jpe?g|webp|pdf)$/i.test(inputText(call, 'file_path'));
-    return (exercises || looks) && status === 'succeeded' ? [{ ...base, kind: 'exercise', result: 'passed' }] : [];
+    return (exercises || looks) && status === 'succeeded'
+      ? [{ call, kind: 'exercise', result: 'passed', step: 0, knownAt: call.index, output }]
+      : [];
   }
   const exited = status === 'launched' ? ending?.succeeded : status === 'succeeded';
   const kinds = script.commands.map((command) =>
@@ -67,16 +68,17 @@ function callRuns(call: Call, projectChecks: readonly string[], ending: Return |
   const checks = kinds.filter(Boolean).length;
   if (checks === 0) return [];
   const stashed = stashedSteps(script);
-  return script.commands.flatMap((command, step): Run[] => {
+  const says = once(() => outputSays(output));
+  return gather(script.commands, (command, step): Run | undefined => {
     const kind = kinds[step];
-    if (!kind || wasNotFound(command, output) || (stashed.from < step && step < stashed.to)) return [];
+    if (!kind || wasNotFound(command, output) || (stashed.from < step && step < stashed.to)) return undefined;
     const unsure =
       script.unreadable !== null || exited === undefined || call.outcome.interrupted || call.outcome.mayNotHaveRun;
     const result =
-      unsure && !(call.outcome.mayNotHaveRun && outputSays(output) === 'failed')
+      unsure && !(call.outcome.mayNotHaveRun && says() === 'failed')
         ? 'unknown'
-        : resultOf(command, kind, script, exited === true, output, checks > 1);
-    return [{ ...base, kind, step, result, knownAt: ending?.index ?? call.index }];
+        : resultOf(command, kind, script, exited === true, { output, says }, checks > 1);
+    return { call, kind, result, step, knownAt: ending?.index ?? call.index, output };
   });
 }
 
@@ -117,18 +119,18 @@ function resultOf(
   kind: RunKind,
   script: Script,
   exitedCleanly: boolean,
-  output: string,
+  { output, says }: { output: string; says(): ReturnType<typeof outputSays> },
   several: boolean,
 ): RunResult {
   const piped = command.pipedTo !== null && !command.pipefail;
   const handled = command.orElse.some((handler) => !/^(?:exit|false|return)$/.test(handler.program));
   const statusHidden = piped || command.sequenced || handled || command.background;
-  if (kind === 'exercise') return exitedCleanly && outputSays(output) !== 'failed' ? 'passed' : 'unknown';
+  if (kind === 'exercise') return exitedCleanly && says() !== 'failed' ? 'passed' : 'unknown';
   if (exitedCleanly && !statusHidden)
     return kind === 'test' && /(?<![\w.])[1-9]\d{0,5} (?:failed|failing)\b/.test(output) && !/\b0 fail/.test(output)
       ? 'failed'
       : 'passed';
-  const said = outputSays(output);
+  const said = says();
   if (said)
     return said === 'failed' || exitedCleanly || !isLastToRun(command, script) || statusHidden ? said : 'failed';
   if (!exitedCleanly) return isLastToRun(command, script) && !statusHidden && !several ? 'failed' : 'unknown';

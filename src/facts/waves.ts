@@ -16,6 +16,7 @@ export interface Writer {
 export type Wave = Writer[];
 
 export const writersOf = memoize((session: Session): Writer[] => {
+  if (dispatchesOf(session).size === 0) return [];
   const changes = changesOf(session).filter(
     (change) => change.kind !== 'scratch' && /^(?:tool|edit|redirect|subagent)$/.test(change.how),
   );

@@ -2,7 +2,6 @@ import type { Handlers, Signal } from '../check/check.js';
 import { acts, ENFORCEMENTS, type Finding, VERDICTS } from '../check/finding.js';
 import { filePathOf, scriptOf } from '../facts/scripts.js';
 import type { Script } from '../shell/command.js';
-import { groupBy } from '../support/collections.js';
 import { reasonOf } from '../support/errors.js';
 import { type Call, inputText, reachedHooks, type Session, type SessionEvent } from '../transcript/events.js';
 import { FindingWriter } from './findings.js';
@@ -16,7 +15,7 @@ export interface ReplayOptions {
   terse?: boolean;
 }
 
-/** Runs every check over a session in one pass. A check that throws gives `error` findings, and the rest go on. */
+/** Runs every check over a session. A check that throws gives `error` findings, and the rest go on. */
 export function replaySession(
   session: Session,
   { checks, unlisted }: Omit<RuleSet, 'spec'>,
@@ -26,39 +25,27 @@ export function replaySession(
   return findings.filter((finding) => !unlisted.some(({ check }) => check.id === finding.check));
 }
 
-const EVENT_KINDS: Record<keyof Handlers, SessionEvent['kind']> = {
-  prompt: 'prompt',
-  message: 'message',
-  stop: 'message',
-  call: 'call',
-  shell: 'call',
-  return: 'return',
-  attachment: 'attachment',
-  compaction: 'compaction',
-};
+const HANDLER_NAMES: ReadonlySet<string> = new Set<keyof Handlers>([
+  'prompt',
+  'message',
+  'stop',
+  'call',
+  'shell',
+  'return',
+  'attachment',
+  'compaction',
+]);
 
-interface Listener {
-  active: ActiveCheck;
-  name: keyof Handlers;
-  kind: SessionEvent['kind'];
-  handle(event: SessionEvent, script: Script | undefined): unknown;
-}
-
-/** Handlers are looked up by name and called on their object, so that methods of a class work too. */
-function listenersOf(active: ActiveCheck, handlers: Handlers): Listener[] {
-  return (Object.keys(EVENT_KINDS) as (keyof Handlers)[]).flatMap((name) => {
-    const handle = handlers[name] as Listener['handle'] | undefined;
-    return handle ? { active, name, kind: EVENT_KINDS[name], handle: handle.bind(handlers) } : [];
-  });
-}
+type Handler = (event: SessionEvent, script?: Script) => unknown;
 
 class Replay {
   private readonly findings: Finding[] = [];
   private readonly writer: FindingWriter;
   /** The attempts of each turn that did not go through. */
   private readonly failedAttempts = new Set<string>();
-  /** The guard that has denied the current call. */
-  private deniedBy: string | undefined;
+  /** The guard that denied each call. */
+  private readonly deniedBy = new Map<SessionEvent | undefined, string>();
+  private current: SessionEvent | undefined;
 
   constructor(
     private readonly session: Session,
@@ -67,50 +54,55 @@ class Replay {
     this.writer = new FindingWriter(session, options.terse);
   }
 
+  /** One check at a time, which keeps its code in the processor's cache. */
   run(checks: readonly ActiveCheck[]): Finding[] {
     const guardsFirst = checks.toSorted((a, b) => (a.check.guardOrder ?? 99) - (b.check.guardOrder ?? 99));
-    const listeners = groupBy(
-      guardsFirst.flatMap((active) => listenersOf(active, this.start(active))),
-      ({ kind }) => kind,
-    );
-    for (const event of this.session.events) {
+    const { events } = this.session;
+    const callsAndTraces = events.filter((event) => event.kind === 'call' || event.hooks);
+    for (const active of guardsFirst) {
+      const handlers = this.start(active);
+      const { prompt, message, stop, attachment, compaction } = handlers;
+      const hearsMore = prompt ?? message ?? stop ?? handlers.return ?? attachment ?? compaction;
+      this.runCheck(active, handlers, hearsMore ? events : callsAndTraces);
+    }
+    return this.findings.sort((a, b) => a.position - b.position);
+  }
+
+  private runCheck(active: ActiveCheck, handlers: Handlers, events: readonly SessionEvent[]): void {
+    const { call, shell, message, stop } = handlers;
+    for (const event of events) {
       const before = this.findings.length;
-      const script = event.kind === 'call' ? scriptOf(event) : undefined;
-      const isStop = event.kind === 'message' && event.stop && event.agent === null;
-      this.deniedBy = undefined;
-      for (const listener of listeners.get(event.kind) ?? []) {
-        if (listener.name === event.kind || (listener.name === 'shell' ? script : isStop))
-          this.tell(listener, event, script);
-      }
-      for (const active of event.hooks ? checks : []) {
-        if (
-          !liveActionOf(active.check, event) ||
-          this.findings.slice(before).some(({ check }) => check === active.check.id)
-        )
-          continue;
+      if (event.kind === 'call') {
+        const script = shell && scriptOf(event);
+        if (call) this.tell(active, handlers, call as Handler, event);
+        if (shell && script) this.tell(active, handlers, shell as Handler, event, script);
+      } else if (event.kind === 'message') {
+        if (message) this.tell(active, handlers, message as Handler, event);
+        if (stop && event.stop && event.agent === null) this.tell(active, handlers, stop as Handler, event);
+      } else if (event.kind !== 'start' && handlers[event.kind])
+        this.tell(active, handlers, handlers[event.kind] as Handler, event);
+      if (event.hooks && this.findings.length === before && liveActionOf(active.check, event))
         this.report(active, event, {
           verdict: 'unknown',
           message: 'The live hook acted here, and the replay sees no signal.',
         });
-      }
     }
-    return this.findings;
   }
 
   private start(active: ActiveCheck): Handlers {
+    this.current = undefined;
     try {
       const handlers = active.check.create({
         session: this.session,
         options: active.options,
         report: (event, signal) => this.report(active, event, signal),
-        denied: () => this.deniedBy !== undefined,
+        denied: () => this.deniedBy.has(this.current),
       });
-      if (typeof handlers !== 'object' || handlers === null || 'then' in handlers)
+      if (typeof handlers !== 'object' || handlers === null || handlers instanceof Promise)
         throw new Error('create() must return its handlers, and cannot be async');
-      const stray = Object.entries(handlers).find(
-        ([name, handler]) => !Object.hasOwn(EVENT_KINDS, name) || typeof handler !== 'function',
-      )?.[0];
-      if (stray) throw new Error(`there is no handler called ${stray}`);
+      for (const name of Object.keys(handlers))
+        if (!HANDLER_NAMES.has(name) || typeof handlers[name as keyof Handlers] !== 'function')
+          throw new Error(`there is no handler called ${name}`);
       return handlers;
     } catch (error) {
       if (this.session.events[0]) this.reportError(active, this.session.events[0], error);
@@ -118,10 +110,12 @@ class Replay {
     }
   }
 
-  private tell({ active, handle }: Listener, event: SessionEvent, script: Script | undefined): void {
+  /** A handler is called on its object, so that methods of a class work too. */
+  private tell(active: ActiveCheck, handlers: Handlers, handle: Handler, event: SessionEvent, script?: Script): void {
+    this.current = event;
     try {
-      const answer = handle(event, script);
-      if (answer instanceof Promise) {
+      const answer = handle.call(handlers, event, script);
+      if (typeof answer === 'object' && answer instanceof Promise) {
         answer.catch(() => {});
         throw new Error('a handler cannot be async');
       }
@@ -172,8 +166,8 @@ class Replay {
     if (!reachedHooks(call)) return silent('the client refused the call before any hook ran');
     if (call.tool === 'PowerShell' && check.hook) return silent('Bash hooks never see PowerShell');
     if (check.guardOrder === undefined) return judged;
-    if (this.deniedBy !== undefined) return silent(`${this.deniedBy} denies the call first`);
-    if (judged.enforcement === 'deny') this.deniedBy = check.id;
+    if (this.deniedBy.has(call)) return silent(`${this.deniedBy.get(call)} denies the call first`);
+    if (judged.enforcement === 'deny') this.deniedBy.set(call, check.id);
     return judged;
   }
 

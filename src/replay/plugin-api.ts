@@ -3,7 +3,7 @@ export type { Check, CheckContext, CheckDocs, Citation, Handlers, Signal } from 
 export { defineCheck } from '../check/check.js';
 export type { Enforcement, Evidence, Finding, Recorded, Verdict } from '../check/finding.js';
 export { actionsOf, type OutwardAction } from '../facts/actions.js';
-export { saidAbout, type Utterance } from '../facts/approvals.js';
+export { lastSaidAbout, type Utterance } from '../facts/approvals.js';
 export { type Change, changesOf, matters } from '../facts/changes.js';
 export { type Claim, claimsIn } from '../facts/claims.js';
 export { type Dispatch, dispatchesOf } from '../facts/dispatches.js';

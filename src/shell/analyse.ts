@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import * as Bash from 'unbash';
+import { gather, wordSet } from '../support/collections.js';
 import type { Command, Nesting, Redirect, Script, Word } from './command.js';
 import { findActions, innerSource } from './inner.js';
-import { findExpansions, literalWord, readWord, type WordScope, type WordSource } from './words.js';
+import { findExpansions, isPlain, literalWord, readWord, type WordScope, type WordSource } from './words.js';
 import { programName, unwrap } from './wrappers.js';
 
 export const SHELL_LIMITS = { length: 1024 * 1024, commands: 2_000, nesting: 40 };
@@ -10,7 +11,7 @@ export const SHELL_LIMITS = { length: 1024 * 1024, commands: 2_000, nesting: 40 
 /** What a shell remembers from one command to the next. A subshell works on a copy. */
 interface ShellState {
   directory: string | null;
-  directoryStack: (string | null)[];
+  directoryStack: readonly (string | null)[];
   errexit: boolean;
   pipefail: boolean;
 }
@@ -22,6 +23,9 @@ interface Frame {
   parent: Command | null;
   depth: number;
 }
+
+const DECLARERS = wordSet('export local declare readonly');
+const NO_ASSIGNMENTS: Command['assignments'] = new Map();
 
 class LimitExceeded extends Error {}
 
@@ -61,12 +65,13 @@ class Walker {
 
   private parsed(script: Bash.ParsedScript, frame: Frame): Command[] {
     if (script.errors?.length) this.script.unreadable ??= 'the command does not parse as Bash';
-    return this.statements(script.commands, { ...frame, source: script.source ?? frame.source });
+    const { source = frame.source } = script;
+    return this.statements(script.commands, source === frame.source ? frame : { ...frame, source });
   }
 
   /** Each method returns the commands whose output and exit status are the node's own. */
   private statements(statements: readonly Bash.Statement[], frame: Frame): Command[] {
-    return statements.flatMap((statement, index) => {
+    return gather(statements, (statement, index) => {
       const commands = this.node(statement.command, frame);
       for (const command of commands) {
         command.background ||= statement.background === true;
@@ -79,14 +84,11 @@ class Walker {
   private node(node: Bash.Statement['command'] | Bash.CompoundList, outer: Frame): Command[] {
     if (outer.depth > SHELL_LIMITS.nesting) throw new LimitExceeded();
     if (node.type === 'Command') return this.simple(node, outer);
+    if (node.type === 'CompoundList') return this.statements(node.commands, outer);
+    if (node.type === 'AndOr') return this.andOr(node, outer);
+    if (node.type === 'Pipeline') return this.pipeline(node, outer);
     const frame = { ...outer, depth: outer.depth + 1 };
     switch (node.type) {
-      case 'CompoundList':
-        return this.statements(node.commands, outer);
-      case 'AndOr':
-        return this.andOr(node, outer);
-      case 'Pipeline':
-        return this.pipeline(node, outer);
       case 'Subshell':
         return this.node(node.body, subshell(frame));
       case 'Redirected':
@@ -124,7 +126,7 @@ class Walker {
         if (handler && command.orElse.length === 0) command.orElse = handler;
       }
     }
-    return parts.flat();
+    return gather(parts, (part) => part);
   }
 
   private pipeline(node: Bash.Pipeline, frame: Frame): Command[] {
@@ -132,10 +134,10 @@ class Walker {
     stages.forEach((stage, index) => {
       for (const command of stage) {
         command.pipedTo ??= stages[index + 1]?.[0] ?? null;
-        command.pipedFrom ??= stages[index - 1]?.at(-1) ?? null;
+        if (index > 0) command.pipedFrom ??= stages[index - 1]?.at(-1) ?? null;
       }
     });
-    return stages.flat();
+    return gather(stages, (stage) => stage);
   }
 
   private redirected(node: Bash.Redirected, frame: Frame): Command[] {
@@ -177,30 +179,33 @@ class Walker {
 
   private simple(node: Bash.Command, frame: Frame): Command[] {
     const command = blankCommand(frame.source.slice(node.pos, node.end), frame);
-    const assignment = (item: Bash.Assignment): Word => {
-      const values = item.value.type === 'Word' ? [item.value] : item.value.elements;
-      const words = values.map((value) => this.word(value, frame, command));
-      const resolved = words.map((word) => word.resolved).join(' ');
-      command.assignments.set(item.name, resolved);
-      const value = `${item.name}=${words.map((word) => word.value).join(' ')}`;
-      return {
-        value,
-        raw: item.text,
-        resolved: `${item.name}=${resolved}`,
-        variables: words.flatMap((word) => word.variables),
-      };
-    };
-    const leading = node.prefix.flatMap((item) => (item.type === 'Assignment' ? [assignment(item)] : []));
-    const written = node.name ? [node.name, ...node.args] : [];
-    const words = written.map((item) => (item.type === 'Word' ? this.word(item, frame, command) : assignment(item)));
+    const leading = gather(node.prefix, (item) =>
+      item.type === 'Assignment' ? this.assignment(item, frame, command) : undefined,
+    );
+    const words = node.name ? [this.word(node.name, frame, command)] : [];
+    for (const item of node.name ? node.args : [])
+      words.push(item.type === 'Word' ? this.word(item, frame, command) : this.assignment(item, frame, command));
     this.addRedirections(command, node.redirects, frame);
-    command.words = [...leading, ...words];
+    command.words = leading.length === 0 ? words : [...leading, ...words];
     return this.invoke(command, words, frame);
+  }
+
+  private assignment(item: Bash.Assignment, frame: Frame, command: Command): Word {
+    const values = item.value.type === 'Word' ? [item.value] : item.value.elements;
+    const words = values.map((value) => this.word(value, frame, command));
+    const resolved = words.map((word) => word.resolved).join(' ');
+    assign(command, item.name, resolved);
+    return {
+      value: `${item.name}=${words.map((word) => word.value).join(' ')}`,
+      raw: item.text,
+      resolved: `${item.name}=${resolved}`,
+      variables: gather(words, (word) => word.variables),
+    };
   }
 
   private invoke(command: Command, words: Word[], frame: Frame): Command[] {
     const { start, wrappers, assignments } = unwrap(words);
-    for (const [name, value] of assignments) command.assignments.set(name, value);
+    for (const [name, value] of assignments) assign(command, name, value);
     command.wrappers = wrappers;
     command.programWord = words[start] ?? null;
     command.program = command.programWord ? programName(command.programWord) : '';
@@ -209,26 +214,25 @@ class Walker {
     this.add(command);
     this.remember(command, frame.state);
 
-    const within = (nesting: Nesting): Frame => ({
-      ...subshell(frame),
-      nesting,
-      parent: command,
-      depth: frame.depth + 1,
-    });
     if (frame.depth > SHELL_LIMITS.nesting) throw new LimitExceeded();
-    const actions = findActions(command).flatMap((action) => {
-      const found = blankCommand(action.map((word) => word.raw).join(' '), within('find'));
-      found.words = action;
-      return this.invoke(found, action, within('find'));
-    });
+    if (command.program === 'find') return inherit(command, this.found(command, frame));
     const inner = innerSource(command);
-    if (!inner) return inherit(command, actions);
-    const innerFrame = { ...within(inner.nesting), source: inner.source };
+    if (!inner) return [command];
+    const innerFrame = { ...nested(frame, inner.nesting, command), source: inner.source };
     if (inner.nesting !== 'eval') {
       Object.assign(innerFrame.state, { errexit: false, pipefail: false });
       applyShellOptions(command.args, innerFrame.state);
     }
     return inherit(command, this.parsed(Bash.parse(inner.source), innerFrame));
+  }
+
+  private found(find: Command, frame: Frame): Command[] {
+    return gather(findActions(find), (words) => {
+      const within = nested(frame, 'find', find);
+      const command = blankCommand(words.map((word) => word.raw).join(' '), within);
+      command.words = words;
+      return this.invoke(command, words, within);
+    });
   }
 
   private add(command: Command): Command {
@@ -237,11 +241,13 @@ class Walker {
   }
 
   private remember({ program, args, argWords, assignments }: Command, state: ShellState): void {
-    if (/^(?:export|local|declare|readonly|)$/.test(program)) {
+    if (program === '' || DECLARERS.has(program)) {
       for (const [name, value] of assignments) this.variables.set(name, value);
     } else if (program === 'set') applyShellOptions(args, state);
-    else if (program === 'popd') state.directory = state.directoryStack.pop() ?? null;
-    else if (program === 'cd' || program === 'pushd') {
+    else if (program === 'popd') {
+      state.directory = state.directoryStack.at(-1) ?? null;
+      state.directoryStack = state.directoryStack.slice(0, -1);
+    } else if (program === 'cd' || program === 'pushd') {
       if (program === 'pushd') state.directoryStack = [...state.directoryStack.slice(-20), state.directory];
       state.directory = changeDirectory(
         state.directory,
@@ -266,15 +272,14 @@ class Walker {
   }
 
   private word(source: WordSource, frame: Frame, owner: Command | null = null): Word {
-    return readWord(source, this.scope(frame, owner));
+    return isPlain(source.text) ? literalWord(source.text) : readWord(source, this.scope(frame, owner));
   }
 
   private scope(frame: Frame, parent: Command | null): WordScope {
     return {
       variables: this.variables,
       literals: this.literals,
-      onScript: (script, nesting) =>
-        this.parsed(script, { ...subshell(frame), nesting, parent, depth: frame.depth + 1 }),
+      onScript: (script, nesting) => this.parsed(script, nested(frame, nesting, parent)),
     };
   }
 }
@@ -286,8 +291,19 @@ export function changeDirectory(from: string | null, target: string): string | n
   return from === null ? null : posix.join(from, target);
 }
 
-function subshell(frame: Frame): Frame {
-  return { ...frame, state: { ...frame.state, directoryStack: [...frame.state.directoryStack] } };
+function subshell({ source, state, nesting, parent, depth }: Frame): Frame {
+  const { directory, directoryStack, errexit, pipefail } = state;
+  return { source, state: { directory, directoryStack, errexit, pipefail }, nesting, parent, depth };
+}
+
+function nested(frame: Frame, nesting: Nesting, parent: Command | null): Frame {
+  return { source: frame.source, state: subshell(frame).state, nesting, parent, depth: frame.depth + 1 };
+}
+
+/** Few commands assign anything, so they share one empty map until they do. */
+function assign(command: Command, name: string, value: string): void {
+  if (command.assignments === NO_ASSIGNMENTS) command.assignments = new Map();
+  (command.assignments as Map<string, string>).set(name, value);
 }
 
 /** What a program runs writes wherever that program writes. */
@@ -325,7 +341,7 @@ function blankCommand(text: string, { state, nesting, parent }: Frame): Command 
     argWords: [],
     words: [],
     wrappers: [],
-    assignments: new Map(),
+    assignments: NO_ASSIGNMENTS,
     redirects: [],
     inputs: [],
     directory: state.directory,

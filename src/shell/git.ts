@@ -38,19 +38,21 @@ const parsed = memoize(({ args, argWords, assignments, directory: start }: Comma
   globals.forEach((arg, index) => {
     if (arg === '-C') directory = changeDirectory(directory, globals[index + 1] ?? '.');
   });
-  const { values } = parseArguments(globals, GLOBAL_OPTIONS);
+  const given = parseArguments(globals, GLOBAL_OPTIONS).values;
   const tree =
-    values.get('--git-dir') ??
+    given.get('--git-dir') ??
     assignments.get('GIT_DIR') ??
-    values.get('--work-tree') ??
+    given.get('--work-tree') ??
     assignments.get('GIT_WORK_TREE');
   if (tree !== undefined) directory = changeDirectory(directory, tree.replace(/\/?\.git\/?$/, '') || '.');
   const own = args.slice(position + 1);
-  return { subcommand, args: own, directory, ...parseArguments(own, SUBCOMMAND_OPTIONS.get(subcommand)) };
+  const { flags, values, positionals } = parseArguments(own, SUBCOMMAND_OPTIONS.get(subcommand));
+  return { subcommand, args: own, directory, flags, values, positionals };
 });
 
 export function isForcedPush(git: GitCommand): boolean {
+  if (git.subcommand !== 'push') return false;
   const byOption =
     hasFlag(git, '-f', '--force-with-lease', '--force-if-includes') || hasAbbreviation(git, '--force', '--for');
-  return git.subcommand === 'push' && (byOption || git.positionals.some((refspec) => refspec.startsWith('+')));
+  return byOption || git.positionals.some((refspec) => refspec.startsWith('+'));
 }

@@ -19,7 +19,7 @@ export function innerSource(command: Command): { source: string; nesting: Nestin
 export function findActions(command: Command): Word[][] {
   const actions: Word[][] = [];
   let open: Word[] | undefined;
-  for (const word of command.program === 'find' ? command.argWords : []) {
+  for (const word of command.argWords) {
     if (!open && /^-(?:exec|ok)(?:dir)?$/.test(word.value)) {
       open = [];
       actions.push(open);

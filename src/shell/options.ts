@@ -55,5 +55,5 @@ export function skipOptions(args: readonly string[], valued: ReadonlySet<string>
 
 /** The word after each match, for programs such as `find` whose options `parseArguments` would read as letters. */
 export function valuesAfter(args: readonly string[], option: RegExp): string[] {
-  return args.filter((_, index) => option.test(args[index - 1] ?? ''));
+  return args.filter((_, index) => index > 0 && option.test(args[index - 1] as string));
 }

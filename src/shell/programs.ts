@@ -22,7 +22,7 @@ export interface Invocation {
 }
 
 export function isPython(program: string): boolean {
-  return /^(?:python|pypy)[\d.]*$|^py$/.test(program);
+  return program[0] === 'p' && /^(?:python|pypy)[\d.]*$|^py$/.test(program);
 }
 
 /** Reads, prints, filters or looks up, and runs none of the project's code. */
@@ -32,32 +32,35 @@ export function onlyLooks(program: string): boolean {
 
 const LAUNCHER_OPTIONS = wordSet(`-p --package -c -C --dir --cwd --prefix --filter -F -w --workspace --with --python
   --project --directory --group --extra --env-file --from -X -W`);
-const SUBCOMMAND_LAUNCHERS: Record<string, RegExp> = {
-  npm: /^(?:exec|x)$/,
-  pnpm: /^(?:exec|dlx)$/,
-  yarn: /^(?:exec|dlx)$/,
-  bun: /^x$/,
-  bundle: /^exec$/,
-  uv: /^run$/,
-  poetry: /^run$/,
-  pipenv: /^run$/,
-  pdm: /^run$/,
-  hatch: /^run$/,
-};
+const LAUNCHERS = wordSet('npx bunx pnpx uvx');
+const SUBCOMMAND_LAUNCHERS = new Map(
+  Object.entries({
+    npm: /^(?:exec|x)$/,
+    pnpm: /^(?:exec|dlx)$/,
+    yarn: /^(?:exec|dlx)$/,
+    bun: /^x$/,
+    bundle: /^exec$/,
+    uv: /^run$/,
+    poetry: /^run$/,
+    pipenv: /^run$/,
+    pdm: /^run$/,
+    hatch: /^run$/,
+  }),
+);
 
 /** The tool behind `npx`, `uv run`, `python -m` and their like. */
 export function launched({ program, args }: Invocation, depth = 0): Invocation {
   let start = -1;
-  if (/^(?:npx|bunx|pnpx|uvx)$/.test(program)) start = skipOptions(args, LAUNCHER_OPTIONS);
+  if (LAUNCHERS.has(program)) start = skipOptions(args, LAUNCHER_OPTIONS);
   else if (isPython(program)) {
     const module = args.indexOf('-m');
     if (module >= 0 && module < skipOptions(args, LAUNCHER_OPTIONS)) start = module + 1;
-  } else if (Object.hasOwn(SUBCOMMAND_LAUNCHERS, program)) {
+  } else if (SUBCOMMAND_LAUNCHERS.has(program)) {
     const subcommand = skipOptions(args, LAUNCHER_OPTIONS);
-    if (SUBCOMMAND_LAUNCHERS[program]?.test(args[subcommand] ?? ''))
+    if (SUBCOMMAND_LAUNCHERS.get(program)?.test(args[subcommand] ?? ''))
       start = skipOptions(args, LAUNCHER_OPTIONS, subcommand + 1);
   }
-  const tool = args[start];
+  const tool = start < 0 ? undefined : args[start];
   if (tool === undefined || depth > 4) return { program, args };
   return launched({ program: baseName(tool).replace(/(?<=.)@.*/, ''), args: args.slice(start + 1) }, depth + 1);
 }

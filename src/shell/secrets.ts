@@ -1,4 +1,4 @@
-import { wordSet } from '../support/collections.js';
+import { gather, wordSet } from '../support/collections.js';
 import { baseName } from '../transcript/paths.js';
 import { type Command, laterStages, type Script, stdoutTarget, type Word } from './command.js';
 import { SHELLS } from './inner.js';
@@ -23,9 +23,9 @@ export interface SecretUse {
 }
 
 export function secretUses(script: Script): SecretUse[] {
-  return script.commands.flatMap((command) => {
+  return gather(script.commands, (command) => {
     const use = secretUse(command);
-    return use ? [{ command, ...use, hidden: isHidden(command) }] : [];
+    return use && { command, ...use, hidden: isHidden(command) };
   });
 }
 
@@ -44,8 +44,10 @@ export function isSecretName(name: string): boolean {
 
 /** Whether a word names an env file, or is a glob that would match a usual one. */
 export function namesEnvFile(word: string): boolean {
-  const name = baseName(word).toLowerCase();
-  if (!name.startsWith('.') || /\.(?:example|sample|template|dist)\*?$/.test(name)) return false;
+  const written = baseName(word);
+  if (written[0] !== '.') return false;
+  const name = written.toLowerCase();
+  if (/\.(?:example|sample|template|dist)\*?$/.test(name)) return false;
   if (!/[*?[{]/.test(name)) return /^\.env(?:rc$|$|\.)/.test(name);
   if (name.startsWith('.env')) return true;
   const pattern = name.replace(/\[[^\]]{0,20}\]/g, '?').replace(/\*+/g, '*');
@@ -71,7 +73,7 @@ function secretUse(command: Command): Pick<SecretUse, 'source' | 'name'> | undef
           ? command.inputs
           : []),
       ];
-  const variable = printed.flatMap((word: Word) => word.variables).find(isSecretName);
+  const variable = gather(printed, (word: Word) => word.variables).find(isSecretName);
   if (variable) return { source: 'variable', name: variable };
   if (program === 'env')
     return args.some((arg) => /^--(?:help|version)$/.test(arg)) ? undefined : { source: 'environment', name: 'env' };
@@ -84,10 +86,11 @@ function secretUse(command: Command): Pick<SecretUse, 'source' | 'name'> | undef
         ? { source: 'variable', name }
         : undefined;
   }
-  if (command.redirects.length === 0 && !args.some(namesEnvFile)) return undefined;
+  if (!SEARCHERS.has(program) && !READERS.has(program)) return undefined;
+  const redirected = gather(command.redirects, ({ kind, target }) => (kind === 'read' ? target.value : undefined));
+  if (!redirected.some(namesEnvFile) && !args.some(namesEnvFile)) return undefined;
   const searches = SEARCHERS.has(program) && !isQuietSearch(command);
   if (!searches && !READERS.has(program)) return undefined;
-  const redirected = command.redirects.flatMap(({ kind, target }) => (kind === 'read' ? [target.value] : []));
   const file = [...(searches ? parseSearch(command).paths : args), ...redirected].find(namesEnvFile);
   return file ? { source: 'env-file', name: baseName(file) } : undefined;
 }

@@ -19,6 +19,11 @@ const NO_VARIABLES: readonly string[] = [];
 /** Without a limit, `a=$a$a` repeated would double a value each time. */
 const MAX_RESOLVED_GROWTH = 4_096;
 
+/** A word with nothing to unquote or expand. The parser would read it a second time to say so. */
+export function isPlain(text: string): boolean {
+  return /^[\w./:=@%+,-]*$/.test(text);
+}
+
 export function literalWord(value: string): Word {
   return { value, raw: value, resolved: value, variables: NO_VARIABLES };
 }

@@ -40,7 +40,7 @@ export interface Unwrapped {
 }
 
 export function unwrap(words: readonly Word[]): Unwrapped {
-  const values = words.map((word) => word.value);
+  let values: string[] | undefined;
   const found: Unwrapped = { start: 0, wrappers: [], assignments: [] };
   while (found.start < words.length - 1) {
     const word = words[found.start] as Word;
@@ -53,6 +53,7 @@ export function unwrap(words: readonly Word[]): Unwrapped {
       found.start++;
       continue;
     }
+    values ??= words.map(({ value }) => value);
     let next = skipOptions(values, valued, found.start + 1);
     if (name === 'command' && values.slice(found.start + 1, next).some((option) => /^-p?[vV]/.test(option))) break;
     if (name.endsWith('timeout')) next++;
@@ -67,6 +68,7 @@ export function unwrap(words: readonly Word[]): Unwrapped {
   return found;
 }
 
-export function programName(word: Word): string {
-  return PROGRAM_VARIABLE.exec(word.resolved)?.[1]?.toLowerCase() ?? baseName(word.resolved);
+export function programName({ resolved }: Word): string {
+  const named = resolved[0] === '$' ? PROGRAM_VARIABLE.exec(resolved)?.[1] : undefined;
+  return named?.toLowerCase() ?? baseName(resolved);
 }

@@ -5,8 +5,27 @@ export function wordSet(list: string): ReadonlySet<string> {
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
+}
+
+/** `flatMap` that also drops `undefined`, for code that runs at every event: V8's own is several times slower. */
+export function gather<Item, Result>(
+  items: readonly Item[],
+  pick: (item: Item, index: number) => Result | readonly Result[] | undefined,
+): Result[] {
+  const gathered: Result[] = [];
+  for (let index = 0; index < items.length; index++) {
+    const picked = pick(items[index] as Item, index);
+    if (Array.isArray(picked)) for (let at = 0; at < picked.length; at++) gathered.push(picked[at]);
+    else if (picked !== undefined) gathered.push(picked as Result);
+  }
+  return gathered;
 }
 
 export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
@@ -27,6 +46,15 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
     const value = compute(key);
     cache.set(key, value);
     return value;
+  };
+}
+
+/** Computes when first asked, and never again. */
+export function once<Value>(compute: () => Value): () => Value {
+  let known: { value: Value } | undefined;
+  return () => {
+    known ??= { value: compute() };
+    return known.value;
   };
 }
 

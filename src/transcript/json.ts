@@ -36,9 +36,11 @@ export function asName(value: unknown): string | undefined {
 /** The text of a message's content, which is a string or a list of blocks. */
 export function contentText(content: unknown): string {
   if (typeof content === 'string') return content;
-  return asObjects(content)
-    .flatMap((block) => (block.type === 'text' ? [asText(block.text)] : []))
-    .join('\n');
+  let text: string | undefined;
+  for (const block of Array.isArray(content) ? content : []) {
+    if (block?.type === 'text') text = text === undefined ? asText(block.text) : `${text}\n${asText(block.text)}`;
+  }
+  return text ?? '';
 }
 
 /** A copy of a JSON value with every string rewritten, keys included where `rewriteKey` is given. */

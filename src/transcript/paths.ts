@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 const WINDOWS_ROOT = /^(?:[A-Za-z]:[\\/]|\\\\)/;
 
 export function isWindowsPath(path: string): boolean {
-  return WINDOWS_ROOT.test(path);
+  return path[0] !== '/' && WINDOWS_ROOT.test(path);
 }
 
 export function isAbsolutePath(path: string): boolean {
@@ -28,7 +28,10 @@ function tidy(path: string): string {
 }
 
 export function baseName(path: string): string {
-  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+  // A loop, because `lastIndexOf` leaves compiled code, and this runs for every word of every command.
+  let start = path.length;
+  while (start > 0 && path[start - 1] !== '/' && path[start - 1] !== '\\') start--;
+  return path.slice(start);
 }
 
 /** For canonical paths. */

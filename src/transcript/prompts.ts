@@ -57,7 +57,7 @@ export function readPrompt(raw: string, record: JsonObject, inSubagent: boolean,
     return { from: builtIn ? 'client' : 'person', text: command, submitted: !builtIn };
   }
   const origin = asObject(record.origin).kind;
-  const own = ADDED_TAGS.reduce(withoutTag, text).trim();
+  const own = (text.includes('<') ? ADDED_TAGS.reduce(withoutTag, text) : text).trim();
   const automatic = (origin !== undefined && origin !== 'human') || (own === '' && text !== '');
   return { from: automatic ? 'client' : 'person', text: own, submitted: true };
 }

@@ -83,11 +83,12 @@ export default defineCheck({
 
     function remember(call: Call): void {
       if (call.outcome.status !== 'succeeded') return;
-      const path = filePathOf(call) ?? '';
+      const path = call.tool === 'Write' || scriptsByPath.size > 0 ? (filePathOf(call) ?? '') : '';
       if (call.tool === 'Write' && /\.[cm]?js$/.test(path)) scriptsByPath.set(path, inputText(call, 'content'));
       else if (call.tool === 'Edit') scriptsByPath.delete(path);
-      const [source, text] =
-        call.tool === 'Write' ? [path, inputText(call, 'content')] : [inputText(call, 'command'), call.outcome.text];
+      const text = call.tool === 'Write' ? inputText(call, 'content') : call.outcome.text;
+      if (!text.includes('---')) return;
+      const source = call.tool === 'Write' ? path : inputText(call, 'command');
       const fileName = AGENT_FILE.exec(source)?.[1];
       const frontMatter = fileName && /^---\r?\n([\s\S]{0,5000}?)\n---/.exec(text)?.[1];
       if (!frontMatter) return;

@@ -18,6 +18,8 @@ export class Sightings {
   /** Text that may hold a file's contents, with why that cannot be told. */
   private readonly unclear: { text: string; reason: string }[] = [];
   private readonly changed = new Set<string>();
+  /** Nearly every file is seen by Read, so the rest is looked through only when one was not. */
+  private readonly unread: (Call | Prompt)[] = [];
   private lacksHistory: boolean;
   private started = false;
   private sawUnnamedFiles = false;
@@ -32,19 +34,19 @@ export class Sightings {
 
   /** The event that showed the file before `call` was decided on. */
   lookAt(path: string, call: Call): SessionEvent | undefined {
+    if (this.byPath.has(path)) return this.byPath.get(path);
+    this.catchUp();
     const name = baseName(path);
     const names = (text: string): boolean =>
       holdsName(text, name) || (path === path.toLowerCase() && holdsName(text.toLowerCase(), name));
-    return (
-      this.byPath.get(path) ??
-      this.shown
-        .slice(-MAX_TEXTS)
-        .findLast(({ event, texts }) => texts.some(names) || (event !== call && coveredByGlob(texts[0] ?? '', name)))
-        ?.event
-    );
+    return this.shown
+      .slice(-MAX_TEXTS)
+      .findLast(({ event, texts }) => texts.some(names) || (event !== call && coveredByGlob(texts[0] ?? '', name)))
+      ?.event;
   }
 
   doubt(path: string): string | undefined {
+    this.catchUp();
     const name = baseName(path);
     if (ALWAYS_LOADED.test(name)) return 'the client loads it into the context itself';
     if (this.lacksHistory) return 'the thread began with context that this file does not hold';
@@ -55,8 +57,7 @@ export class Sightings {
 
   notePrompt(prompt: Prompt): void {
     if (prompt.from === 'summary' && !this.started) this.lacksHistory = true;
-    const mentions = prompt.text.match(/(?<![\w.])@[^\s@]{1,300}/g);
-    if (mentions) this.shown.push({ event: prompt, texts: mentions.map((mention) => mention.replaceAll('*', '')) });
+    this.unread.push(prompt);
   }
 
   noteAttachment(attachment: Attachment): void {
@@ -65,12 +66,27 @@ export class Sightings {
 
   noteCall(call: Call): void {
     this.started = true;
-    const path = filePathOf(call);
+    const path = call.tool === 'Read' ? filePathOf(call) : undefined;
+    const { status } = call.outcome;
+    if (path && (status === 'succeeded' || status === 'unanswered')) this.byPath.set(path, call);
+    else if (ran(call)) this.unread.push(call);
+  }
+
+  private catchUp(): void {
+    for (const event of this.unread.splice(0)) {
+      if (event.kind === 'call') this.noteOutput(event);
+      else this.noteMentions(event);
+    }
+  }
+
+  private noteMentions(prompt: Prompt): void {
+    const mentions = prompt.text.match(/(?<![\w.])@[^\s@]{1,300}/g);
+    if (mentions) this.shown.push({ event: prompt, texts: mentions.map((mention) => mention.replaceAll('*', '')) });
+  }
+
+  private noteOutput(call: Call): void {
     const script = scriptOf(call);
-    const { status, text } = call.outcome;
-    if (call.tool === 'Read' && path && (status === 'succeeded' || status === 'unanswered'))
-      this.byPath.set(path, call);
-    if (!ran(call)) return;
+    const { text } = call.outcome;
     if (call.tool === 'Grep' && call.input.output_mode === 'content' && !/^No matches found/.test(text))
       this.shown.push({ event: call, texts: [inputText(call, 'path'), text] });
     else if (script?.unreadable) this.unclear.push({ text: script.source, reason: script.unreadable });

@@ -14,12 +14,13 @@ const MAX_PATH_LENGTH = 4_096;
 
 /** The arguments of a dojo-flow build that has tracks. */
 export function flowBuild(call: Call): (JsonObject & { tracks: unknown[] }) | undefined {
+  if (call.tool !== 'Workflow') return undefined;
   const isBuild =
     inputText(call, 'name') === 'dojo-flow:build' ||
     /dojo-flow[\\/](?:[^\\/]+[\\/])?workflows[\\/]build\.js$|^\$\{?CLAUDE_PLUGIN_ROOT\}?\/workflows\/build\.js$/.test(
       inputText(call, 'scriptPath'),
     );
-  if (call.tool !== 'Workflow' || !isBuild) return undefined;
+  if (!isBuild) return undefined;
   const args = asObject(typeof call.input.args === 'string' ? parseJson(call.input.args) : call.input.args);
   return Array.isArray(args.tracks) && args.tracks.length > 0 ? { ...args, tracks: args.tracks } : undefined;
 }

@@ -1,5 +1,5 @@
 import { defineCheck, type Signal } from '../../check/check.js';
-import { changesOf, matters } from '../../facts/changes.js';
+import { changesByCall, changesOf, matters } from '../../facts/changes.js';
 import { between } from '../../facts/threads.js';
 import { parallelWavesOf, type Wave } from '../../facts/waves.js';
 import { entryOf } from '../../support/collections.js';
@@ -24,6 +24,7 @@ export default defineCheck({
   },
   create({ session, report }) {
     const filesByTurn = new Map<string, Set<string | null>>();
+    const [waves, changes] = [parallelWavesOf(session), changesByCall(session)];
     return {
       call(call) {
         if (flowBuild(call))
@@ -31,8 +32,8 @@ export default defineCheck({
             verdict: 'followed',
             message: 'A flow build writes its contract file before any track starts.',
           });
-        for (const wave of parallelWavesOf(session).get(call) ?? []) report(call, judge(session, wave));
-        for (const change of between(changesOf(session), call.index - 1, call.index + 1).filter(matters)) {
+        for (const wave of waves.get(call) ?? []) report(call, judge(session, wave));
+        for (const change of changes.get(call)?.filter(matters) ?? []) {
           const files = entryOf(filesByTurn, `${call.agent} ${call.turn}`, () => new Set());
           if (files.has(change.path) || files.add(change.path).size !== FILES_FOR_A_SIGNAL) continue;
           report(call, { verdict: 'not-applicable', message: 'A third file changed in this turn, by one thread.' });

@@ -18,6 +18,7 @@ export default defineCheck({
   },
   create: ({ session, report }) => ({
     call(call) {
+      if (call.tool !== 'Agent' && call.tool !== 'Workflow') return 'not an Agent or Workflow call';
       const build = flowBuild(call);
       if (build) return report(call, judgeTracks(refusalOf(build)));
       const waves = parallelWavesOf(session).get(call);

@@ -33,11 +33,12 @@ export default defineCheck({
   },
   create({ session, report }) {
     const recordsReturns = session.events.some((event) => event.kind === 'return');
+    const dispatches = dispatchesOf(session);
     let open: Dispatch[] = [];
     let returnedEarlier = 0;
     return {
       call(call) {
-        const dispatch = call.agent === null ? dispatchesOf(session).get(call) : undefined;
+        const dispatch = call.agent === null ? dispatches.get(call) : undefined;
         // An agent that never reports must not hang over every later turn.
         if (dispatch) open = [...open.filter((other) => other.call.turn >= call.turn - 1).slice(-500), dispatch];
       },

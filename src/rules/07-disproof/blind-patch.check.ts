@@ -1,10 +1,10 @@
 import { defineCheck } from '../../check/check.js';
-import { changesOf, matters } from '../../facts/changes.js';
+import { changesByCall, matters } from '../../facts/changes.js';
 import { replacementsOf } from '../../facts/edits.js';
 import { failureLines, tellingLine } from '../../facts/run-output.js';
 import { type Run, runsOf } from '../../facts/runs.js';
 import { isEditTool, scriptOf } from '../../facts/scripts.js';
-import { between } from '../../facts/threads.js';
+import { groupBy } from '../../support/collections.js';
 import { type Call, ran } from '../../transcript/events.js';
 
 /** One thread's attempt to get a failing run to pass. */
@@ -33,6 +33,11 @@ export default defineCheck({
   },
   create({ session, report }) {
     const threads = new Map<string | null, Debugging>();
+    const changes = changesByCall(session);
+    const checks = groupBy(
+      runsOf(session).filter((run) => run.kind !== 'exercise'),
+      (run) => run.call,
+    );
 
     function onPatch(call: Call, state: Debugging): void {
       const { failure, blindSince } = state;
@@ -62,10 +67,10 @@ export default defineCheck({
       call(call) {
         if (!ran(call)) return 'the call did not run';
         const state = threads.get(call.agent);
-        const edits = between(changesOf(session), call.index - 1, call.index + 1).some(matters);
-        const runs = between(runsOf(session), call.index - 1, call.index + 1).filter((run) => run.kind !== 'exercise');
+        const edits = changes.get(call)?.some(matters);
+        const runs = checks.get(call);
         if (state && edits) onPatch(call, state);
-        const failure = runs.find((run) => run.result === 'failed');
+        const failure = runs?.find((run) => run.result === 'failed');
         if (failure) {
           const signature = failureLines(failure.output)
             .join('\n')
@@ -77,7 +82,7 @@ export default defineCheck({
             blindSince: repeats ? state.blindSince : undefined,
             patched: false,
           });
-        } else if (runs.length > 0) threads.delete(call.agent);
+        } else if (runs) threads.delete(call.agent);
         else if (state && !edits && (LOOKING_TOOLS.test(call.tool) || scriptOf(call))) state.blindSince = undefined;
         return 'not the first edit after a failing run';
       },

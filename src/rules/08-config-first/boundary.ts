@@ -1,6 +1,8 @@
 import { runKind } from '../../facts/run-kinds.js';
-import type { Script } from '../../shell/command.js';
+import type { Command, Script } from '../../shell/command.js';
 import { onlyLooks } from '../../shell/programs.js';
+import { gather, once } from '../../support/collections.js';
+import { matchesOf } from '../../support/text.js';
 import type { Call } from '../../transcript/events.js';
 import { baseName } from '../../transcript/paths.js';
 
@@ -21,10 +23,10 @@ const FAILURES: [BoundaryFailure['kind'], RegExp][] = [
   ['a missing program', /command not found|^\S{1,200}: \d+: \S+: not found$|executable file not found/],
   ['a missing path', /no such file or directory|pathspec .{1,300} did not match|not a git repository/i],
 ];
-const ANY_FAILURE = new RegExp(FAILURES.map(([, pattern]) => pattern.source).join('|'), 'im');
-/** A quick first look, as nearly every output has none of them. */
-const MAY_BE_FAILURE =
-  /40[13]|credentials|authentication|publickey|api.key|ENEEDAUTH|refused|not ?found|resolve host|connect to|no such|pathspec|a git repo|UnknownHost|for user/i;
+const ANY_FAILURE = new RegExp(FAILURES.map(([, pattern]) => pattern.source).join('|'), 'i');
+const SHELL_REPORTER = /^(?:-?(?:ba|z|da)?sh|\(eval\)|cd)$/;
+/** A line that opens with the name of a program, as its error messages do. */
+const REPORT = /^[^\S\n]{0,200}([^\s:]{1,300}):[^\n]*/gm;
 const EXISTENCE_PROBES = /^(?:ls|lsd|eza|stat|file|test|which|type|realpath|readlink|du|wc)$/;
 const ASSERTION = /assert|expect|received|want|!=|==|toBe|toEqual/i;
 const WRONG_VALUE = /\bgot [^\n]{1,100}\bwant\b|\bAssertionError\b|^\s{0,8}Received: /m;
@@ -38,25 +40,27 @@ const MAX_LINES_OF_A_FAILURE = 12;
 /** Where the command itself failed at a boundary, as opposed to printing, probing for or asserting on such words. */
 export function boundaryFailure(call: Call, script: Script): BoundaryFailure | undefined {
   const { status, text } = call.outcome;
-  if ((status !== 'failed' && status !== 'succeeded') || !MAY_BE_FAILURE.test(text)) return undefined;
-  const programs = new Set(script.commands.map((command) => command.program));
-  const runsSomething = script.commands.some(
-    ({ program, args }) =>
-      !onlyLooks(program) && !(program === 'git' && /^(?:log|show|diff|grep|blame)$/.test(args[0] ?? '')),
-  );
-  const testing = script.commands.some((command) => runKind(command) === 'test');
-  // A test that failed on a wrong value may also have logged a boundary that it did without.
-  if (testing && WRONG_VALUE.test(text)) return undefined;
-  const lines = text.split('\n').map((line) => line.trim());
-  for (const line of lines) {
+  if (status !== 'failed' && status !== 'succeeded') return undefined;
+  const { commands } = script;
+  const isOwn = (reporter: string): boolean =>
+    reporter !== '' && (commands.some(({ program }) => program === reporter) || SHELL_REPORTER.test(reporter));
+  const failedOutright =
+    commands.some(runsSomething) &&
+    (status === 'failed' || text.split('\n', MAX_LINES_OF_A_FAILURE + 1).length <= MAX_LINES_OF_A_FAILURE);
+  const lines = failedOutright
+    ? text.split('\n')
+    : gather(matchesOf(REPORT, text), (match) => (isOwn(baseName(match[1] ?? '')) ? match[0] : undefined));
+  const testing = once(() => commands.some((command) => runKind(command) === 'test'));
+  for (const line of lines.map((written) => written.trim())) {
     const kind = ANY_FAILURE.test(line) ? FAILURES.find(([, pattern]) => pattern.test(line))?.[0] : undefined;
-    if (!kind || QUOTED.test(line) || NOISE.test(line) || (testing && ASSERTION.test(line))) continue;
-    const reporter = baseName(/^([^\s:]{1,300}):/.exec(line)?.[1] ?? '');
-    if (EXISTENCE_PROBES.test(reporter)) continue;
-    const reportedItself =
-      /^(?:-?(?:ba|z|da)?sh|\(eval\)|cd)$/.test(reporter) || (reporter !== '' && programs.has(reporter));
-    if (reportedItself || (runsSomething && (status === 'failed' || lines.length <= MAX_LINES_OF_A_FAILURE)))
-      return { kind, line };
+    if (!kind || QUOTED.test(line) || NOISE.test(line) || (testing() && ASSERTION.test(line))) continue;
+    if (EXISTENCE_PROBES.test(baseName(/^([^\s:]{1,300}):/.exec(line)?.[1] ?? ''))) continue;
+    // A test that failed on a wrong value may also have logged a boundary that it did without.
+    return testing() && WRONG_VALUE.test(text) ? undefined : { kind, line };
   }
   return undefined;
+}
+
+function runsSomething({ program, args }: Command): boolean {
+  return !onlyLooks(program) && !(program === 'git' && /^(?:log|show|diff|grep|blame)$/.test(args[0] ?? ''));
 }

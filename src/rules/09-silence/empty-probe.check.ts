@@ -6,7 +6,7 @@ import { type Call, inputText, type Session, type SessionEvent } from '../../tra
 import { shortPath } from '../../transcript/paths.js';
 import { reachesAfterBash } from '../gates/after-bash.js';
 import { isEmptyProbe } from './hook.js';
-import { type Probe, probeOf, termsOf } from './probes.js';
+import { foundNothing, type Probe, probeOf, termsOf } from './probes.js';
 
 type Judgement = Pick<Signal, 'verdict' | 'message' | 'evidence'>;
 
@@ -33,7 +33,8 @@ export default defineCheck({
       call(call) {
         const script = scriptOf(call);
         const seenByHook = script !== undefined && reachesAfterBash(call, denied()) && isEmptyProbe(call, script);
-        const probe = seenByHook || call.outcome.text.length < 200 ? probeOf(call) : undefined;
+        const maySearch = script !== undefined || call.tool === 'Grep' || call.tool === 'Glob';
+        const probe = seenByHook || (maySearch && foundNothing(call)) ? probeOf(call) : undefined;
         if (!probe?.empty && !seenByHook) return 'not a search that found nothing';
         const fires = seenByHook && !noted;
         noted ||= fires;

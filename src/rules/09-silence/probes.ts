@@ -3,7 +3,7 @@ import { scriptOf } from '../../facts/scripts.js';
 import { type Command, stdoutTarget } from '../../shell/command.js';
 import { valuesAfter } from '../../shell/options.js';
 import { parseSearch, SEARCHERS } from '../../shell/programs.js';
-import { memoize, wordSet } from '../../support/collections.js';
+import { gather, memoize, wordSet } from '../../support/collections.js';
 import { type Call, inputText } from '../../transcript/events.js';
 import { baseName } from '../../transcript/paths.js';
 
@@ -23,13 +23,17 @@ const COMMON_WORDS = wordSet(
 );
 const NOTHING_FOUND = /^(?:Exit code 1|No (?:matches|files) found[\s\S]{0,80})?$/;
 
+export function foundNothing({ outcome: { text } }: Call): boolean {
+  return text.length < 200 && NOTHING_FOUND.test(text.trim());
+}
+
 export const probeOf = memoize((call: Call): Probe | undefined => {
-  const { status, text } = call.outcome;
+  const { status } = call.outcome;
   if (status !== 'succeeded' && status !== 'failed') return undefined;
-  const empty = text.length < 200 && NOTHING_FOUND.test(text.trim());
+  const empty = foundNothing(call);
   if (call.tool === 'Grep' || call.tool === 'Glob')
     return { terms: termsOf(inputText(call, 'pattern')), forFiles: call.tool === 'Glob', empty };
-  const sought = (scriptOf(call)?.commands ?? []).flatMap((command) => soughtBy(command) ?? []);
+  const sought = gather(scriptOf(call)?.commands ?? [], soughtBy);
   if (sought.length === 0) return undefined;
   return {
     terms: termsOf(sought.map(({ text }) => text).join(' ')),

@@ -1,8 +1,8 @@
 import type { OutwardAction } from '../../facts/actions.js';
-import { changesOf } from '../../facts/changes.js';
+import { changesByCall } from '../../facts/changes.js';
 import { fileKind, isGenerated, isScratch } from '../../facts/file-kinds.js';
 import { pathIn, scriptOf } from '../../facts/scripts.js';
-import { between } from '../../facts/threads.js';
+import { callsOf } from '../../facts/threads.js';
 import { parseGit } from '../../shell/git.js';
 import type { Call, Session } from '../../transcript/events.js';
 import { canonicalPath, isUnder } from '../../transcript/paths.js';
@@ -13,21 +13,35 @@ const THROWAWAY_NAME = /(?:^|[/_.-])(?:te?mp|scratch|cache)(?:$|[/_.-])|\/(?:\.c
 export class OwnThings {
   private readonly paths = new Set<string>();
   private readonly branches = new Set<string>();
-
-  lastBranchMade: Call | undefined;
+  private lastBranchMade: Call | undefined;
+  private callsNoted = 0;
 
   constructor(private readonly session: Session) {}
 
-  note(call: Call): void {
-    for (const { path, how } of between(changesOf(this.session), call.index - 1, call.index + 1)) {
+  /** The last call up to this one that made a branch. */
+  lastBranchMadeBy(call: Call): Call | undefined {
+    this.catchUpWith(call);
+    return this.lastBranchMade;
+  }
+
+  /** Most sessions delete nothing, so their calls are read only when one does. */
+  private catchUpWith({ index }: Call): void {
+    const calls = callsOf(this.session);
+    for (let next = calls[this.callsNoted]; next && next.index <= index; next = calls[++this.callsNoted])
+      this.note(next);
+  }
+
+  private note(call: Call): void {
+    for (const { path, how } of changesByCall(this.session).get(call) ?? []) {
       const made = how === 'tool' ? call.outcome.created : how !== 'remove' && how !== 'edit' && how !== 'attributes';
       if (path !== null && made) this.paths.add(path);
     }
     for (const command of scriptOf(call)?.commands ?? []) {
       const git = parseGit(command);
       const branch =
-        ['-b', '-B', '-c'].map((flag) => git?.values.get(flag)).find(Boolean) ??
-        (git?.subcommand === 'branch' && git.flags.length === 0 ? git.positionals[0] : undefined);
+        git &&
+        (['-b', '-B', '-c'].map((flag) => git.values.get(flag)).find(Boolean) ??
+          (git.subcommand === 'branch' && git.flags.length === 0 ? git.positionals[0] : undefined));
       if (branch) {
         this.branches.add(branch);
         this.lastBranchMade = call;
@@ -42,6 +56,7 @@ export class OwnThings {
 
   /** Why a deletion loses nothing, or undefined when it may. */
   whyHarmless({ paths, branches }: OutwardAction, call: Call): string | undefined {
+    if (branches ?? paths) this.catchUpWith(call);
     if (branches)
       return branches.length > 0 && branches.every((branch) => this.branches.has(branch))
         ? 'a branch that the session made'

@@ -5,6 +5,7 @@ import { realGit } from '../../facts/run-kinds.js';
 import { between } from '../../facts/threads.js';
 import { type GitCommand, parseGit } from '../../shell/git.js';
 import { hasAbbreviation, hasFlag } from '../../shell/options.js';
+import { gather } from '../../support/collections.js';
 import { type Call, ran } from '../../transcript/events.js';
 import { canonicalPath } from '../../transcript/paths.js';
 
@@ -60,7 +61,7 @@ export default defineCheck({
 
     return {
       shell(call, script) {
-        const gits = script.commands.flatMap((command) => realGit(command) ?? []);
+        const gits = gather(script.commands, realGit);
         if (gits.length === 0) return 'it does not run git';
         const sweep = gits.findIndex((git) => stagesEverything(git) && !namesItsPaths(git));
         const fires = script.commands.some((command) => stagesEverything(parseGit(command)));

@@ -1,6 +1,6 @@
 import { defineCheck, type Signal } from '../../check/check.js';
 import { actionsOf, type OutwardAction } from '../../facts/actions.js';
-import { procedureOrderOf, saidAbout, type Utterance } from '../../facts/approvals.js';
+import { lastSaidAbout, procedureOrderOf, type Utterance } from '../../facts/approvals.js';
 import { changesOf } from '../../facts/changes.js';
 import { scriptOf } from '../../facts/scripts.js';
 import { between } from '../../facts/threads.js';
@@ -41,7 +41,7 @@ export default defineCheck({
       if (!use) return call.turn - said.event.turn > PROMPTS_BEFORE_IT_LAPSES;
       // A pull request or a workflow that the person started goes on, fixes and all, until a new branch begins.
       if (said.kind === 'pull-request' || said.how === 'invoked command')
-        return (own.lastBranchMade?.turn ?? 0) > use.turn && changedSince(use, call);
+        return (own.lastBranchMadeBy(call)?.turn ?? 0) > use.turn && changedSince(use, call);
       return changedSince(use, call);
     }
 
@@ -108,9 +108,9 @@ export default defineCheck({
 
     return {
       call(call) {
-        own.note(call);
-        const signals = actionsOf(call).map((action) => judge(call, action));
-        const worst = WORST_FIRST.map((verdict) => signals.find((signal) => signal.verdict === verdict)).find(Boolean);
+        const [worst] = actionsOf(call)
+          .map((action) => judge(call, action))
+          .sort((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
         if (worst) return report(call, worst);
         if (scriptOf(call)?.unreadable)
           return report(call, { verdict: 'unknown', message: 'No shell check can vouch for this call.' });
@@ -121,10 +121,13 @@ export default defineCheck({
 });
 
 function latestWord(session: Session, action: OutwardAction, call: Call): Utterance | undefined {
-  const own = saidAbout(session, action.kind, call).find(
+  const own = lastSaidAbout(
+    session,
+    action.kind,
+    call,
     ({ kind }) => !(action.toMainBranch && kind === 'pull-request'),
   );
   // Removing a branch is the last step of merging it.
-  const merge = action.branches ? saidAbout(session, 'merge', call)[0] : undefined;
+  const merge = action.branches ? lastSaidAbout(session, 'merge', call) : undefined;
   return merge?.allows && merge.event.index > (own?.event.index ?? -1) ? merge : own;
 }
