@@ -4,7 +4,7 @@ import type { HookReplay } from '../replay/external/replay-hooks.js';
 import { loadRuleSet, type RuleSet } from '../replay/rule-set.js';
 import { filesOf, type Source } from '../transcript/discover.js';
 import type { Problem, Session } from '../transcript/events.js';
-import { readSource } from '../transcript/read.js';
+import { type Reading, readSource } from '../transcript/read.js';
 import { withArchivedThreads } from './archive.js';
 import type { Row } from './database.js';
 import { eventRows, findingRows, recordingId, recordingRow } from './rows.js';
@@ -56,8 +56,10 @@ export async function runJob(
   const findings = sets.map((): Row[][] => []);
   const problems: Problem[] = [];
   let passedOver = 0;
-  for (const source of sources) {
-    const reading = await readSource(source, { keepRecords: hooks.some(Boolean) });
+  // Reading them all first keeps each half's code in the processor's cache.
+  const readings = new Map<Source, Reading>();
+  for (const source of sources) readings.set(source, await readSource(source, { keepRecords: hooks.some(Boolean) }));
+  for (const [source, reading] of readings) {
     problems.push(...reading.problems);
     passedOver += reading.passedOver;
     for (const [index, read] of reading.sessions.entries()) {

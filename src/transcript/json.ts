@@ -33,14 +33,18 @@ export function asName(value: unknown): string | undefined {
   return value.slice(0, 128).replace(/[^\p{L}\p{N}_.:@/[\] -]/gu, '_');
 }
 
+/** The blocks of one type in a message's content. */
+export function blocksOf(content: unknown, type: string): JsonObject[] {
+  const blocks: JsonObject[] = [];
+  if (Array.isArray(content)) for (const block of content) if (block?.type === type) blocks.push(block);
+  return blocks;
+}
+
 /** The text of a message's content, which is a string or a list of blocks. */
 export function contentText(content: unknown): string {
   if (typeof content === 'string') return content;
-  let text: string | undefined;
-  for (const block of Array.isArray(content) ? content : []) {
-    if (block?.type === 'text') text = text === undefined ? asText(block.text) : `${text}\n${asText(block.text)}`;
-  }
-  return text ?? '';
+  const blocks = blocksOf(content, 'text');
+  return blocks.length < 2 ? asText(blocks[0]?.text) : blocks.map((block) => asText(block.text)).join('\n');
 }
 
 /** A copy of a JSON value with every string rewritten, keys included where `rewriteKey` is given. */

@@ -14,18 +14,34 @@ const BY_CLIENT =
 const NO_OUTPUT = /^\((?:\w+ completed with no output|no (?:output|content))\)$/i;
 const BYTES_PER_UNIT: Record<string, number> = { B: 1, bytes: 1, KB: 1024, MB: 1024 ** 2, GB: 1024 ** 3 };
 
+function detailsOf(record: JsonObject): JsonObject {
+  return asObject(record.toolUseResult ?? record.tool_use_result);
+}
+
+/** A call's whole output. That of a Read is the file's own text, where the record holds it without line numbers. */
+export function outputOf(block: JsonObject, record: JsonObject): string {
+  const { type, file } = detailsOf(record);
+  const own = type === 'text' && block.is_error !== true ? asObject(file).content : undefined;
+  return typeof own === 'string' ? own : contentText(block.content);
+}
+
 /** What became of a call, from its tool_result block and the record around it. */
 export function readOutcome(call: Call, block: JsonObject, record: JsonObject): Outcome {
-  const text = contentText(block.content);
-  const details = asObject(record.toolUseResult ?? record.tool_use_result);
+  const details = detailsOf(record);
+  const text = outputOf(block, record);
   const kept = KEPT_AT_EACH_END[call.tool] ?? KEPT_BY_DEFAULT;
-  const outcome: Outcome = { status: 'succeeded', text: headAndTail(text, kept), size: text.length };
+  const outcome = plainOutcome('succeeded', call.tool === 'Read' && block.is_error !== true ? '' : headAndTail(text, kept), text.length);
   if (block.is_error === true) addFailure(outcome, call, record);
   else if (call.tool === 'Read') addFileSize(outcome, text, asObject(details.file));
   else if (call.tool === 'Bash' || call.tool === 'PowerShell') addShellRun(outcome, details, kept);
   else if (call.tool === 'Agent' || call.tool === 'Workflow') addDispatch(outcome, details);
   else if (/^(?:Write|Edit|MultiEdit|NotebookEdit)$/.test(call.tool)) addEdit(outcome, call, details);
   return outcome;
+}
+
+/** Every outcome starts with the same fields, which lets V8 read those of any outcome at one speed. */
+export function plainOutcome(status: Outcome['status'], text: string, size: number): Outcome {
+  return { status, text, size, at: undefined, time: undefined, exitCode: undefined, fileBytes: undefined, created: undefined };
 }
 
 export function headAndTail(text: string, kept: number): string {
@@ -62,7 +78,6 @@ function addFailure(outcome: Outcome, call: Call, record: JsonObject): void {
 }
 
 function addFileSize(outcome: Outcome, shown: string, file: JsonObject): void {
-  outcome.text = '';
   const whole = asNumber(file.originalSize);
   if (whole !== undefined) {
     outcome.fileBytes = whole;

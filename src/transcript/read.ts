@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { reasonOf } from '../support/errors.js';
 import { filesOf, type Source, STDIN } from './discover.js';
+import { withoutDuplicates } from './duplicates.js';
 import type { Problem, Session } from './events.js';
 import { asName, asObject, type JsonObject } from './json.js';
 import { fileChunks } from './lines.js';
@@ -25,7 +26,8 @@ const MAX_PROBLEMS_LISTED = 1_000;
 
 /** Streams one source into its sessions. Nothing that a file holds makes this throw. */
 export async function readSource(source: Source, options: ReadOptions = {}): Promise<Reading> {
-  const router = new RecordRouter(new Set(source.agents.map(({ path }) => agentIdOf(path))));
+  const agentsWithFiles = new Set(source.agents.map(({ path }) => agentIdOf(path)));
+  const router = new RecordRouter(agentsWithFiles);
   const { problems } = router;
   let [damagedLines, records, isCodex] = [0, 0, false];
   for (const { path } of filesOf(source)) {
@@ -36,10 +38,11 @@ export async function readSource(source: Source, options: ReadOptions = {}): Pro
       await readRecords(file, path === STDIN ? process.stdin : fileChunks(path), {
         record(record, place, rereadable) {
           records++;
-          isCodex ||= record.type === 'session_meta' || record.type === 'response_item';
+          if (!router.hasSession) isCodex ||= record.type === 'session_meta' || record.type === 'response_item';
           if (options.keepRecords && !(rereadable && seekable)) place.record = record;
           router.add(record, place);
         },
+        abridge: options.keepRecords ? undefined : (line) => withoutDuplicates(line, agentsWithFiles),
         problem(problem) {
           if (problem.line === null || ++damagedLines <= MAX_PROBLEMS_LISTED) problems.push(problem);
         },

@@ -10,6 +10,8 @@ export interface RecordListener {
   /** `rereadable` says that the bytes at `place` are exactly this record. */
   record(record: JsonObject, place: Place, rereadable: boolean): void;
   problem(problem: Problem): void;
+  /** A shorter text that does as well as a line's own. */
+  abridge?(line: Buffer): string | undefined;
 }
 
 /** A top-level array, or an object that was spread over lines. */
@@ -72,6 +74,9 @@ function foreignFormat(head: Buffer): string | undefined {
 function readLines(file: string, chunks: AsyncIterable<Buffer>, listener: RecordListener): Promise<void> {
   return splitLines(chunks, (bytes, line, start, end) => {
     if (!bytes) return listener.problem({ file, line, reason: `longer than the limit of ${MAX_LINE_BYTES >> 20} MB` });
+    const abridged = listener.abridge?.(bytes);
+    const essence = abridged === undefined ? undefined : parseJson(abridged);
+    if (isObject(essence)) return listener.record(essence, { file, line, start, end }, true);
     const text = bytes.toString();
     const value = parseJson(text);
     if (isObject(value)) return listener.record(value, { file, line, start, end }, true);

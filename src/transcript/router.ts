@@ -13,6 +13,8 @@ export interface AgentFile {
   runId?: string;
 }
 
+const LAST_TIME = Date.UTC(9999, 0);
+
 /** Sends each record to its session and thread. One file can hold several of either. */
 export class RecordRouter {
   readonly problems: Problem[] = [];
@@ -32,6 +34,10 @@ export class RecordRouter {
   /** `agentsWithFiles` are the subagents whose progress records are only duplicates. */
   constructor(private readonly agentsWithFiles: ReadonlySet<string> = new Set()) {}
 
+  get hasSession(): boolean {
+    return this.current?.draft.conversed === true;
+  }
+
   startFile(agentFile?: AgentFile): void {
     this.agentFile = agentFile;
     this.clock = 0;
@@ -41,12 +47,13 @@ export class RecordRouter {
     const record = outer.type === 'progress' ? this.nestedRecord(outer) : outer;
     const builder = record && this.builderFor(record, at);
     if (!record || !builder) {
-      if (!this.current?.draft.conversed) this.skipped.add(asText(outer.uuid));
+      if (!this.hasSession) this.skipped.add(asText(outer.uuid));
       this.passedOver++;
       return;
     }
-    const parsed = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : Number.NaN;
-    const time = parsed >= 0 && parsed < Date.UTC(9999, 0) ? parsed : null;
+    const { timestamp } = record;
+    const parsed = typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN;
+    const time = parsed >= 0 && parsed < LAST_TIME ? parsed : null;
     this.clock = Math.max(this.clock, time ?? 0);
     const agent = this.agentOf(record);
     if (agent !== null) {

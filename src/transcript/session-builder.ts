@@ -15,10 +15,10 @@ import type {
   SessionEvent,
   Start,
 } from './events.js';
-import { asName, asNumber, asObject, asObjects, asText, contentText, isDeeperThan, type JsonObject } from './json.js';
+import { asName, asNumber, asObject, asObjects, asText, blocksOf, contentText, isDeeperThan, type JsonObject } from './json.js';
 import { hookText, liveHook, protocolShownBy, readLiveHook } from './live-hooks.js';
 import { secretsIn } from './mask.js';
-import { headAndTail, readOutcome } from './outcome.js';
+import { headAndTail, outputOf, plainOutcome, readOutcome } from './outcome.js';
 import { isEnvFile } from './paths.js';
 import { readPrompt } from './prompts.js';
 import { fetchedReturn, notifiedReturns, type ReturnReading, teammateReturns } from './returns.js';
@@ -85,21 +85,22 @@ export class SessionBuilder {
   /** Returns false for a record of a type that carries nothing an audit needs. */
   add(placed: PlacedRecord): boolean {
     const { record } = placed;
+    const { type } = record;
     const uuid = asText(record.uuid);
-    // A resume appends earlier records again, and progress records repeat those of a subagent's own file.
-    const repeated = uuid !== '' && this.seen.has(uuid);
-    if (this.seen.size === 0 && placed.agent === null && record.parentUuid)
+    const seenBefore = this.seen.size;
+    if (seenBefore === 0 && placed.agent === null && record.parentUuid)
       this.draft.beginsMidway = !this.follows(asText(record.parentUuid));
-    if (uuid !== '') this.seen.add(uuid);
+    // A resume appends earlier records again, and progress records repeat those of a subagent's own file.
+    const repeated = uuid !== '' && this.seen.add(uuid).size === seenBefore;
     this.noteSettings(placed);
-    if (record.type === 'assistant') this.addAssistant(placed, repeated);
-    else if (record.type === 'user') this.addUser(placed, repeated);
+    if (type === 'assistant') this.addAssistant(placed, repeated);
+    else if (type === 'user') this.addUser(placed, repeated);
     else if (repeated) return true;
-    else if (record.type === 'attachment') this.addAttachment(placed, asObject(record.attachment));
-    else if (record.type === 'system') this.addSystem(placed);
-    else if (record.type === 'queue-operation') this.addQueued(placed);
-    else if (record.type === 'cost-state') this.clientExited = true;
-    else return record.type === 'permission-mode';
+    else if (type === 'attachment') this.addAttachment(placed, asObject(record.attachment));
+    else if (type === 'system') this.addSystem(placed);
+    else if (type === 'queue-operation') this.addQueued(placed);
+    else if (type === 'cost-state') this.clientExited = true;
+    else return type === 'permission-mode';
     return true;
   }
 
@@ -108,10 +109,12 @@ export class SessionBuilder {
   }
 
   private noteSettings({ record, agent }: PlacedRecord): void {
-    if (typeof record.cwd === 'string') this.cwd = record.cwd;
+    const { cwd, version } = record;
+    // Events share one copy of a folder's name.
+    if (typeof cwd === 'string' && cwd !== this.cwd) this.cwd = cwd;
     this.draft.cwd ||= this.cwd;
-    if (record.version !== this.draft.clientVersion) {
-      this.draft.clientVersion = asName(record.version ?? record.claude_code_version) ?? this.draft.clientVersion;
+    if (version !== this.draft.clientVersion) {
+      this.draft.clientVersion = asName(version ?? record.claude_code_version) ?? this.draft.clientVersion;
     }
     if (agent === null && record.permissionMode) this.permissionMode = asName(record.permissionMode) ?? null;
   }
@@ -131,7 +134,8 @@ export class SessionBuilder {
       turn: 0,
       cwd: this.cwd,
       permissionMode: agent === null ? this.permissionMode : null,
-      copied: record.forkedFrom !== undefined && record.forkedFrom !== null,
+      copied: (record.forkedFrom ?? null) !== null,
+      hooks: undefined,
     };
     const event = Object.assign(base, own) as unknown as Event;
     this.draft.events.push(event);
@@ -173,11 +177,12 @@ export class SessionBuilder {
     if (fromClient || body.stop_reason === 'tool_use') this.draft.continuing.add(message);
     if (!repeated && !fromClient && !isBlank(text) && text !== message.text) {
       message.text = message.text === '' ? text : `${message.text}\n\n${text}`;
-      Object.assign(message, { id: this.recordId(placed), at: placed.at, time: placed.time });
+      message.id = this.recordId(placed);
+      message.at = placed.at;
+      message.time = placed.time;
       if (placed.agent === null) this.lastStop = message;
     }
-    for (const block of asObjects(body.content)) {
-      if (block.type !== 'tool_use') continue;
+    for (const block of blocksOf(body.content, 'tool_use')) {
       this.draft.continuing.add(message);
       this.addCall(placed, block, message);
     }
@@ -190,17 +195,18 @@ export class SessionBuilder {
     const tooDeep = isDeeperThan(block.input, MAX_INPUT_DEPTH);
     if (tooDeep) this.onProblem(placed.at, `a tool input nested over ${MAX_INPUT_DEPTH} levels deep was not read`);
     const input = tooDeep ? {} : asObject(block.input);
-    const outcome = { status: 'unanswered', text: '', size: 0 } as const;
+    const outcome = plainOutcome('unanswered', '', 0);
     this.calls.set(id, this.push<Call>(placed, { kind: 'call', id, tool, input, messageId, model, outcome }));
     const early = this.earlyResults.get(id);
+    if (!early) return;
     this.earlyResults.delete(id);
-    if (early) this.addResult(...early);
+    this.addResult(...early);
   }
 
   private addUser(placed: PlacedRecord, repeated: boolean): void {
     this.draft.conversed = true;
     const { content } = asObject(placed.record.message);
-    const results = asObjects(content).filter((block) => block.type === 'tool_result');
+    const results = blocksOf(content, 'tool_result');
     for (const block of results) this.addResult(block, placed);
     if (results.length === 0 && !repeated) this.addPrompt(placed, contentText(content), false);
   }
@@ -214,15 +220,16 @@ export class SessionBuilder {
     call.outcome.at = placed.at;
     call.outcome.time = placed.time ?? undefined;
     if (call.outcome.status === 'stopped-by-hook') attach(call, liveHook('PreToolUse', 'deny', call.outcome.text));
-    this.noteSecrets(call, block);
+    this.noteSecrets(call, block, placed.record);
     const ending = fetchedReturn(call);
     if (ending) this.addReturns(placed, [ending]);
   }
 
-  private noteSecrets(call: Call, result: JsonObject): void {
-    const { file_path, command, content, new_string, old_string } = call.input;
+  private noteSecrets(call: Call, result: JsonObject, record: JsonObject): void {
+    const { file_path, command } = call.input;
     if (!isEnvFile(asText(file_path)) && !/\.env|\b(?:print)?env\b/.test(asText(command))) return;
-    const texts = [contentText(result.content), ...[command, content, new_string, old_string].map(asText)];
+    const { content, new_string, old_string } = call.input;
+    const texts = [outputOf(result, record), ...[command, content, new_string, old_string].map(asText)];
     for (const secret of secretsIn(texts.join('\n'))) this.draft.secrets.add(secret);
   }
 
