@@ -11,7 +11,7 @@ import { configJsonSchema } from '../src/replay/config-schema.js';
 import { sandbox } from './support/cli.js';
 import { ROOT } from './support/needs.js';
 
-const checks = await builtInChecks();
+const checks = builtInChecks();
 const matches = (text, path) => expect(text).toMatchFileSnapshot(join(ROOT, path));
 const inProject = (args) => sandbox().run(args, { cwd: ROOT });
 

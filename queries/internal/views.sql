@@ -3,7 +3,8 @@ CREATE TEMP MACRO in_period(time) AS
   (getvariable('since') IS NULL OR time >= getvariable('since')::TIMESTAMP)
   AND (getvariable('until') IS NULL OR time < getvariable('until')::TIMESTAMP);
 
-CREATE TEMP TABLE owned AS FROM owners;
+-- count.sql fills this table and `findings`.
+CREATE TEMP TABLE owned (recording VARCHAR, position INTEGER);
 
 CREATE TEMP VIEW events AS
 SELECT session, recorded_events.* EXCLUDE (message_id, copied)
@@ -12,7 +13,7 @@ JOIN owned USING (recording, position)
 JOIN (SELECT recording, session FROM recordings) USING (recording)
 WHERE in_period(time);
 
-CREATE TEMP TABLE findings AS
+CREATE TEMP VIEW owned_findings AS
 WITH counted AS (
   FROM recorded_findings SEMI JOIN owned USING (recording, position) WHERE verdict IS NOT NULL
   UNION ALL
@@ -26,6 +27,8 @@ LEFT JOIN labels USING (id)
 WHERE in_period(time)
   AND (getvariable('rules') IS NULL OR list_contains(getvariable('rules')::INTEGER[], rule))
   AND (getvariable('checks') IS NULL OR list_contains(getvariable('checks')::VARCHAR[], check_id));
+
+CREATE TEMP TABLE findings AS FROM owned_findings LIMIT 0;
 
 -- Each finding as counts, so that every score and scorecard is a sum. A retry is not counted again.
 CREATE TEMP VIEW signals AS

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
-
 export type ClaimKind = 'done' | 'fixed' | 'verified' | 'deployed' | 'tests' | 'build';
 export type ActionKind =
   'push' | 'force-push' | 'pull-request' | 'merge' | 'deploy' | 'publish' | 'delete' | 'send' | 'rewrite';
@@ -46,10 +44,7 @@ interface Language {
   numbers: Record<string, number>;
 }
 
-const FOLDER = new URL('./languages/', import.meta.url);
-const LANGUAGES: Language[] = readdirSync(FOLDER)
-  .sort()
-  .map((file) => JSON.parse(readFileSync(new URL(file, FOLDER), 'utf8')));
+const LANGUAGES = Object.values(import.meta.glob<Language>('./languages/*.json', { eager: true, import: 'default' }));
 
 export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map(
   LANGUAGES.flatMap(({ numbers }) => Object.entries(numbers)),

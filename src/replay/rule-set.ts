@@ -24,7 +24,7 @@ export interface RuleSet {
 
 /** Built-in, declared and plugin checks, switched off or not. */
 export async function allChecks({ plugins = [], customChecks = [] }: Config): Promise<Check[]> {
-  const checks = [...(await builtInChecks())];
+  const checks = builtInChecks();
   if (customChecks.length > 0) checks.push(...customChecks.map((await import('./declared-check.js')).declaredCheck));
   for (const path of plugins) checks.push(...(await (await import('./plugins.js')).loadPlugin(path)));
   const repeated = checks.find((check, index) => checks.findIndex(({ id }) => id === check.id) < index);

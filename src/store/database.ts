@@ -1,15 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import type * as DuckDB from '@duckdb/node-api';
 import { packageFile } from '../support/package.js';
+import { type Appender, type Cell, Connection, type Parameters } from './duckdb.js';
 
 export type Row = Record<string, unknown>;
-export type Parameters = Record<string, DuckDB.DuckDBValue>;
-
-interface Appending {
-  appender: DuckDB.DuckDBAppender;
-  columns: string[];
-}
 
 export interface OpenOptions {
   readOnly?: boolean;
@@ -17,15 +10,8 @@ export interface OpenOptions {
   allowedPaths?: string[];
 }
 
-const require = createRequire(import.meta.url);
-
 /** Every checkpoint rewrites the last group of rows in memory, and stored events are wide. */
 const STORED_ROW_GROUP = 2_048;
-
-/** Loading DuckDB takes a fifth of a second, which `--help` and the worker threads must not pay. */
-export function duckdb(): typeof DuckDB {
-  return require('@duckdb/node-api');
-}
 
 /** The text of a file in `queries/`. */
 export function sqlFile(name: string): string {
@@ -36,6 +22,15 @@ export function sqlString(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
+/** The statements that set variables for SQL files to read. One that is undefined stays unset. */
+export function settingVariables(values: Record<string, string | readonly (string | number)[] | undefined>): string {
+  const expressionOf = (value: string | readonly unknown[]): string =>
+    typeof value === 'string' ? sqlString(value) : `from_json(${sqlString(toJson(value))}, '["VARCHAR"]')`;
+  return Object.entries(values)
+    .map(([name, value]) => (value === undefined ? '' : `SET VARIABLE ${name} = ${expressionOf(value)};`))
+    .join('');
+}
+
 /** JSON that DuckDB accepts: it rejects the lone surrogates that `JSON.stringify` escapes. */
 export function toJson(value: unknown): string {
   const text = JSON.stringify(value);
@@ -44,23 +39,26 @@ export function toJson(value: unknown): string {
     : text;
 }
 
+function cellOf(value: unknown, column: string): Cell {
+  if (value === undefined || value === null) return null;
+  if (typeof value === 'object') return toJson(value);
+  return column === 'time' && typeof value === 'number' ? BigInt(value) * 1000n : (value as Cell);
+}
+
 /** One connection to a DuckDB that cannot reach the network, spill to disk or touch other files. */
 export class Database {
-  private readonly appending = new Map<string, Appending>();
+  private readonly appending = new Map<string, Appender>();
 
-  private constructor(
-    private readonly instance: DuckDB.DuckDBInstance,
-    readonly connection: DuckDB.DuckDBConnection,
-  ) {}
+  private constructor(readonly connection: Connection) {}
 
   /** Without a path, the database is in memory. */
   static async open(path?: string, { readOnly = false, allowedPaths = [] }: OpenOptions = {}): Promise<Database> {
-    const instance = await duckdb().DuckDBInstance.create(':memory:', {
+    const connection = await Connection.inMemory({
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       temp_directory: '',
     });
-    const database = new Database(instance, await instance.connect());
+    const database = new Database(connection);
     const access = readOnly ? 'READ_ONLY' : `ROW_GROUP_SIZE ${STORED_ROW_GROUP}`;
     const file =
       path === undefined ? '' : `ATTACH ${sqlString(path)} AS archive (TYPE duckdb, ${access}); USE archive;`;
@@ -84,8 +82,8 @@ export class Database {
   /** Rows as plain JSON values, with column names in camel case. */
   async rows<Result>(sql: string, parameters?: Parameters): Promise<Result[]> {
     this.finishAppending();
-    const reader = await this.connection.runAndReadAll(`SELECT to_json(result) FROM (${sql}\n) AS result`, parameters);
-    const rows = reader.getRows().map(([json]) => JSON.parse(json as string));
+    const texts = await this.connection.texts(`SELECT to_json(result) FROM (${sql}\n) AS result`, parameters);
+    const rows = texts.map((json) => JSON.parse(json));
     const names = Object.keys(rows[0] ?? {}).map(
       (name) => [name, name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase())] as const,
     );
@@ -103,45 +101,19 @@ export class Database {
   /** Appends rows keyed by column. A missing key is NULL, an object is JSON, and a time may be in milliseconds. */
   async insert(table: string, rows: readonly Row[]): Promise<void> {
     if (rows.length === 0) return;
-    const { appender, columns } = this.appending.get(table) ?? (await this.startAppending(table));
-    const { DuckDBTimestampValue } = duckdb();
+    const appender = this.appending.get(table) ?? (await this.connection.appender(table));
+    this.appending.set(table, appender);
     for (const row of rows) {
-      for (const column of columns) {
-        const value = row[column];
-        if (value === undefined || value === null) appender.appendNull();
-        else if (typeof value === 'string') appender.appendVarchar(value);
-        else if (typeof value === 'boolean') appender.appendBoolean(value);
-        else if (typeof value !== 'number') appender.appendVarchar(toJson(value));
-        else if (column === 'time') appender.appendTimestamp(new DuckDBTimestampValue(BigInt(value) * 1000n));
-        else appender.appendDouble(value);
-      }
+      for (const column of appender.columns) appender.append(cellOf(row[column], column));
       appender.endRow();
     }
-  }
-
-  private async startAppending(table: string): Promise<Appending> {
-    const columns = (await this.connection.run(`FROM ${table} LIMIT 0`)).columnNames();
-    const started = { columns, appender: await this.connection.createAppender(table) };
-    this.appending.set(table, started);
-    return started;
   }
 
   /** Each flush costs milliseconds, so appended rows wait until the next statement needs them. */
   private finishAppending(discard = false): void {
     const open = [...this.appending.values()];
     this.appending.clear();
-    for (const { appender } of open) {
-      if (discard) appender.clear();
-      appender.closeSync();
-    }
-  }
-
-  /** Sets a variable that the views read. A list is given as JSON. */
-  async setVariable(name: string, value: string | readonly (string | number)[] | undefined): Promise<void> {
-    if (value === undefined) return;
-    const expression =
-      typeof value === 'string' ? sqlString(value) : `from_json(${sqlString(toJson(value))}, '["VARCHAR"]')`;
-    await this.run(`SET VARIABLE ${name} = ${expression}`);
+    for (const appender of open) appender.close(discard);
   }
 
   async transaction(work: () => Promise<void>): Promise<void> {
@@ -158,7 +130,6 @@ export class Database {
 
   close(): void {
     this.finishAppending(true);
-    this.connection.closeSync();
-    this.instance.closeSync();
+    this.connection.close();
   }
 }

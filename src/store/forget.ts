@@ -2,7 +2,7 @@ import { renameSync } from 'node:fs';
 import { UsageError } from '../support/errors.js';
 import { didYouMean } from '../support/suggest.js';
 import { baseName, canonicalPath, isUnder } from '../transcript/paths.js';
-import { sqlFile, sqlString } from './database.js';
+import { settingVariables, sqlFile, sqlString } from './database.js';
 import { FORGOTTEN_WORDS } from './forgotten.js';
 import { createTables, historyPath, sideFile, withHistory } from './history.js';
 
@@ -33,9 +33,13 @@ export async function forget(options: ForgetOptions): Promise<Forgotten> {
   try {
     return await withHistory(options.db, { allowedPaths: fresh.files }, async ({ database, path }) => {
       const stored = await database.rows<Stored>('SELECT session, cwd FROM recordings');
-      await database.setVariable('doomed', doomedSessions(stored, options));
-      await database.setVariable('before', options.before?.toISOString());
-      await database.setVariable('words', FORGOTTEN_WORDS);
+      await database.run(
+        settingVariables({
+          doomed: doomedSessions(stored, options),
+          before: options.before?.toISOString(),
+          words: FORGOTTEN_WORDS,
+        }),
+      );
       await createTables(fresh.path);
       await database.run(`ATTACH ${sqlString(fresh.path)} AS kept; ${sqlFile('internal/forget')}`);
       const result = await database.row<Forgotten>(`SELECT

@@ -2,9 +2,10 @@ import type { RuleSetSpec } from '../replay/config.js';
 import { replaySession } from '../replay/engine.js';
 import type { HookReplay } from '../replay/external/replay-hooks.js';
 import { loadRuleSet, type RuleSet } from '../replay/rule-set.js';
+import { gather } from '../support/collections.js';
 import { filesOf, type Source } from '../transcript/discover.js';
 import type { Problem, Session } from '../transcript/events.js';
-import { type Reading, readSource } from '../transcript/read.js';
+import { type Reading, type ReadOptions, readSource } from '../transcript/read.js';
 import { withArchivedThreads } from './archive.js';
 import type { Row } from './database.js';
 import { eventRows, findingRows, recordingId, recordingRow } from './rows.js';
@@ -41,12 +42,20 @@ export default async function runInWorker(job: Job): Promise<Batch> {
     if (!ruleSets.has(key)) ruleSets.set(key, loadRuleSet(spec));
     return ruleSets.get(key) as Promise<RuleSet>;
   });
-  return runJob(job, await Promise.all(loaded));
+  return replayJob(job, await readJob(job), await Promise.all(loaded));
+}
+
+/** All of a job is read before any is replayed, which keeps each half's code in the processor's cache. */
+export async function readJob({ sources }: Job, options?: ReadOptions): Promise<Map<Source, Reading>> {
+  const readings = new Map<Source, Reading>();
+  for (const source of sources) readings.set(source, await readSource(source, options));
+  return readings;
 }
 
 /** `hooks` has an entry for each rule set that comes with external hooks. */
-export async function runJob(
+export async function replayJob(
   job: Job,
+  readings: ReadonlyMap<Source, Reading>,
   sets: readonly RuleSet[],
   hooks: readonly (HookReplay | undefined)[] = [],
 ): Promise<Batch> {
@@ -56,9 +65,6 @@ export async function runJob(
   const findings = sets.map((): Row[][] => []);
   const problems: Problem[] = [];
   let passedOver = 0;
-  // Reading them all first keeps each half's code in the processor's cache.
-  const readings = new Map<Source, Reading>();
-  for (const source of sources) readings.set(source, await readSource(source, { keepRecords: hooks.some(Boolean) }));
   for (const [source, reading] of readings) {
     problems.push(...reading.problems);
     passedOver += reading.passedOver;
@@ -84,8 +90,8 @@ export async function runJob(
   return {
     sources,
     recordings,
-    events: events.flat(),
-    findings: findings.map((side) => side.flat()),
+    events: gather(events, (rows) => rows),
+    findings: findings.map((side) => gather(side, (rows) => rows)),
     problems,
     passedOver,
   };

@@ -1,9 +1,9 @@
-import { compareText } from '../support/collections.js';
+import { compareText, once } from '../support/collections.js';
 import { NothingToAudit } from '../support/errors.js';
 import { discover } from '../transcript/discover.js';
 import type { Problem } from '../transcript/events.js';
 import { ONLY_BOOKKEEPING } from '../transcript/read.js';
-import { Database, sqlFile } from './database.js';
+import { Database, settingVariables, sqlFile } from './database.js';
 import { insertBatch, type PipelineOptions, replaySources, type Side } from './pipeline.js';
 
 /** Narrows the views. */
@@ -31,48 +31,52 @@ export async function loadTranscripts(
   options: PipelineOptions & Scope & { allowedPaths?: string[] },
 ): Promise<Loaded> {
   const { sources, problems } = discover(paths);
+  if (sources.length === 0) throw nothingToAudit(problems);
   let [sessions, passedOver] = [0, 0];
-  let opening: Promise<Database[]> | undefined;
-  const open = (): Promise<Database[]> => {
-    opening ??= Promise.all(sides.map(() => emptyDatabase(options.allowedPaths)));
-    return opening;
+  const open = once(() =>
+    Promise.all(sides.map(() => Database.open(undefined, { allowedPaths: options.allowedPaths }))),
+  );
+  // DuckDB works on threads of its own: it opens while the first files are read, and defines its tables during their replay.
+  const define = once(async () => {
+    await Promise.all((await open()).map((database) => database.run(sqlFile('internal/schema') + viewsOf(options))));
+  });
+  const alongside = (): Promise<unknown> => {
+    define().catch(() => {});
+    return open();
   };
   try {
-    const replaying = replaySources(sources, sides, options, async (batch) => {
+    await replaySources(sources, sides, { ...options, alongside }, async (batch) => {
       problems.push(...batch.problems);
       sessions += batch.recordings.length;
       passedOver += batch.passedOver;
+      await define();
       await Promise.all((await open()).map((database, side) => insertBatch(database, batch, side)));
     });
-    // DuckDB opens while the files are being read.
-    if (sources.length > 0) setImmediate(() => open().catch(() => {}));
-    await replaying;
     if (sessions === 0) throw nothingToAudit(problems);
     const databases = await open();
-    await Promise.all(databases.map((database) => createViews(database, options)));
+    await Promise.all(databases.map((database) => fillViews(database, options)));
     return { databases, problems: worthReporting(problems, paths), passedOver };
   } catch (error) {
-    for (const database of (await opening?.catch(() => [])) ?? []) database.close();
-    opening ??= Promise.resolve([]);
+    await define().catch(() => {});
+    for (const database of await open().catch(() => [])) database.close();
     throw error;
   }
 }
 
-async function emptyDatabase(allowedPaths?: string[]): Promise<Database> {
-  const database = await Database.open(undefined, { allowedPaths });
-  await database.run(sqlFile('internal/schema'));
-  return database;
+/** Gives a database that holds its rows already the documented views. */
+export async function createViews(database: Database, scope: Scope = {}): Promise<void> {
+  await database.run(viewsOf(scope));
+  await fillViews(database, scope);
 }
 
-export async function createViews(
-  database: Database,
-  { since, until, rules, checks, labels = [] }: Scope = {},
-): Promise<void> {
-  await database.run(sqlFile('internal/ownership'));
+function viewsOf({ since, until, rules, checks }: Scope): string {
+  const variables = settingVariables({ since: since?.toISOString(), until: until?.toISOString(), rules, checks });
+  return variables + sqlFile('internal/ownership') + sqlFile('internal/views');
+}
+
+async function fillViews(database: Database, { labels = [] }: Scope): Promise<void> {
   await database.insert('labels', labels);
-  const variables = { since: since?.toISOString(), until: until?.toISOString(), rules, checks };
-  for (const [name, value] of Object.entries(variables)) await database.setVariable(name, value);
-  await database.run(sqlFile('internal/views'));
+  await database.run(sqlFile('internal/count'));
 }
 
 export function nothingToAudit(problems: readonly Problem[]): NothingToAudit {

@@ -8,7 +8,7 @@ import { packageFile } from '../support/package.js';
 import { bytesOf, type Source } from '../transcript/discover.js';
 import type { Session } from '../transcript/events.js';
 import type { Database } from './database.js';
-import { type Batch, type Job, runJob } from './job.js';
+import { type Batch, type Job, readJob, replayJob } from './job.js';
 
 /** A rule set, and the external hooks that are replayed with it. */
 export interface Side {
@@ -26,6 +26,8 @@ export interface PipelineOptions extends RunOptions {
   withText?: boolean;
   onlyFlagged?: boolean;
   archived?: Session[];
+  /** Begun once the threads have their first jobs, and awaited between reading the main thread's and replaying it. */
+  alongside?(): Promise<unknown>;
 }
 
 const MEGABYTE = 1024 * 1024;
@@ -85,8 +87,11 @@ export async function replaySources(
   const here: RunJob = async (job) => {
     // Reading never yields, so messages and signals get their turn between jobs.
     await setImmediate();
-    return runJob(
+    const begun = options.alongside?.();
+    const [readings] = await Promise.all([readJob(job, { keepRecords: hasHooks }), begun]);
+    return replayJob(
       job,
+      readings,
       sides.map(({ ruleSet }) => ruleSet),
       sides.map(({ hooks }) => hooks),
     );

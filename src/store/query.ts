@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
+import type { DuckDBPreparedStatement } from '@duckdb/node-api';
 import { reasonOf, UsageError } from '../support/errors.js';
 import { packageFile } from '../support/package.js';
 import { didYouMean } from '../support/suggest.js';
-import { type Database, duckdb, sqlFile, sqlString } from './database.js';
+import { type Database, sqlFile, sqlString } from './database.js';
 
 export interface QueryResult {
   columns: string[];
@@ -28,9 +29,9 @@ export function resolveQuery(query: string): string {
 
 /** Runs one SELECT. Anything else is refused before it runs. */
 export async function runQuery(database: Database, sql: string): Promise<QueryResult> {
-  const { DuckDBTypeId, JsonDuckDBValueConverter } = duckdb();
+  const { DuckDBTypeId, JsonDuckDBValueConverter } = await import('@duckdb/node-api');
   return explainingErrors(async () => {
-    const reader = await (await prepareSelect(database, sql)).runAndReadAll();
+    const reader = await withSelect(database, sql, (statement) => statement.runAndReadAll());
     const rows = reader.convertRows<unknown>((value, type, converter) => {
       // Counts arrive as BigInt, which would otherwise be printed as a string.
       if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);
@@ -45,19 +46,27 @@ export async function runQuery(database: Database, sql: string): Promise<QueryRe
 /** `path` must be among the database's allowed paths. */
 export async function writeParquet(database: Database, sql: string, path: string): Promise<void> {
   await explainingErrors(async () => {
-    await prepareSelect(database, sql);
-    await database.run(
-      `COPY (FROM query(${sqlString(sql)})) TO ${sqlString(path)} (FORMAT parquet, USE_TMP_FILE false)`,
+    await withSelect(database, sql, () =>
+      database.run(`COPY (FROM query(${sqlString(sql)})) TO ${sqlString(path)} (FORMAT parquet, USE_TMP_FILE false)`),
     );
   });
 }
 
-async function prepareSelect({ connection }: Database, sql: string): ReturnType<Database['connection']['prepare']> {
-  const statements = await connection.extractStatements(sql);
+async function withSelect<Result>(
+  { connection }: Database,
+  sql: string,
+  work: (statement: DuckDBPreparedStatement) => Promise<Result>,
+): Promise<Result> {
+  const { DuckDBConnection, StatementType } = await import('@duckdb/node-api');
+  const statements = await new DuckDBConnection(connection.handle).extractStatements(sql);
   const statement = statements.count === 1 ? await statements.prepare(0) : undefined;
-  if (statement?.statementType !== duckdb().StatementType.SELECT)
-    throw new UsageError('sql is read-only: give it one SELECT statement. A PIVOT must list its values with IN.');
-  return statement;
+  try {
+    if (statement?.statementType !== StatementType.SELECT)
+      throw new UsageError('sql is read-only: give it one SELECT statement. A PIVOT must list its values with IN.');
+    return await work(statement);
+  } finally {
+    statement?.destroySync();
+  }
 }
 
 async function explainingErrors<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -1,7 +1,7 @@
 import type { Finding } from '../check/finding.js';
 import { dispatchesOf } from '../facts/dispatches.js';
 import type { RuleSet } from '../replay/rule-set.js';
-import { groupBy } from '../support/collections.js';
+import { commonest, gather, memoize } from '../support/collections.js';
 import { shortHash } from '../support/text.js';
 import type { Session } from '../transcript/events.js';
 import { displayText } from '../transcript/mask.js';
@@ -10,24 +10,18 @@ import { type Row, toJson } from './database.js';
 
 // The rows of queries/internal/schema.sql. Nested values become JSON here, where worker threads share the cost.
 
-export function recordingId(session: Pick<Session, 'id' | 'file'>): string {
-  return shortHash(session.id, session.file);
-}
+export const recordingId = memoize((session: Session): string => shortHash(session.id, session.file));
 
 export function recordingRow(session: Session, damagedLines: number, withText: boolean): Row {
   const main = session.events.filter((event) => event.agent === null);
   const last = main.findLast((event) => event.kind === 'call' || (event.kind === 'message' && event.stop));
-  const byModel = groupBy(
-    main.flatMap((event) => (event.kind === 'message' ? (event.model ?? []) : [])),
-    (model) => model,
-  );
   return {
     recording: recordingId(session),
     session: session.id,
     file: session.file,
     cwd: displayText(session.cwd),
     client_version: session.clientVersion,
-    model: [...byModel].sort((a, b) => b[1].length - a[1].length)[0]?.[0],
+    model: commonest(gather(main, (event) => (event.kind === 'message' ? (event.model ?? undefined) : undefined))),
     protocol: session.protocol,
     subagents: session.subagents.filter(({ callId }) => callId !== null).length,
     agent_types: Object.fromEntries(session.subagents.map(({ id, type }) => [id, type && displayText(type)])),
@@ -41,10 +35,11 @@ export function recordingRow(session: Session, damagedLines: number, withText: b
 export function eventRows(session: Session, withText: boolean): Row[] {
   const recording = recordingId(session);
   const archived = withText ? archivedEvents(session) : [];
+  const dispatches = dispatchesOf(session);
   return session.events.map((event) => {
     const isMessage = event.kind === 'message';
     const isCall = event.kind === 'call';
-    const dispatch = isCall ? dispatchesOf(session).get(event) : undefined;
+    const dispatch = isCall ? dispatches.get(event) : undefined;
     return {
       recording,
       position: event.index,

@@ -1,5 +1,5 @@
 import type { RuleSet } from '../replay/rule-set.js';
-import { type Database, type Row, sqlFile } from '../store/database.js';
+import { type Database, type Row, settingVariables, sqlFile } from '../store/database.js';
 import { commonest, entryOf } from '../support/collections.js';
 import { type Digest, declarationOf, variantOf } from './digest.js';
 
@@ -59,7 +59,7 @@ function currentVariants(digests: Kept[], week: string, { checks }: RuleSet): Ma
 export async function loadDigests(database: Database, digests: Kept[], week: string, ruleSet: RuleSet): Promise<void> {
   const currentOf = currentVariants(digests, week, ruleSet);
   await database.run(sqlFile('internal/team-schema'));
-  await database.setVariable('week', week);
+  await database.run(settingVariables({ week }));
   for (const digest of digests) {
     const rows: Record<'activity' | 'sparse_counts' | 'earlier_counts', Row[]> = {
       activity: [],

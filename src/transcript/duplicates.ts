@@ -8,7 +8,8 @@ const PROGRESS_HEAD = /^\{"parentUuid":[^{]*"type":"progress","data":\{(?="type"
 const PROGRESS_TAIL = /(?:"agentId":"([\w-]+)")?(\},"(?:toolUseID|parentToolUseID)":[^{}]*\}\r?)$/;
 const EDIT_HEAD = /^\{"parentUuid":.*?,"toolUseResult":\{"filePath":"[^"]*",(?="oldString":)/s;
 const EDIT_TAIL = '"userModified":';
-const READ_HEAD = /^\{"parentUuid":[^{]*\{"role":"user","content":\[\{[^{]*?"type":"tool_result","content":"(?= {0,8}\d)/;
+const READ_HEAD =
+  /^\{"parentUuid":[^{]*\{"role":"user","content":\[\{[^{]*?"type":"tool_result","content":"(?= {0,8}\d)/;
 const READ_TAIL = /"\}\]\},"uuid":[^{}]*"toolUseResult":\{"type":"text","file":\{"filePath":"[^"]*","content":"/;
 const OBJECT_OPENING = Buffer.from('{"');
 

@@ -30,7 +30,11 @@ export function readOutcome(call: Call, block: JsonObject, record: JsonObject): 
   const details = detailsOf(record);
   const text = outputOf(block, record);
   const kept = KEPT_AT_EACH_END[call.tool] ?? KEPT_BY_DEFAULT;
-  const outcome = plainOutcome('succeeded', call.tool === 'Read' && block.is_error !== true ? '' : headAndTail(text, kept), text.length);
+  const outcome = plainOutcome(
+    'succeeded',
+    call.tool === 'Read' && block.is_error !== true ? '' : headAndTail(text, kept),
+    text.length,
+  );
   if (block.is_error === true) addFailure(outcome, call, record);
   else if (call.tool === 'Read') addFileSize(outcome, text, asObject(details.file));
   else if (call.tool === 'Bash' || call.tool === 'PowerShell') addShellRun(outcome, details, kept);
@@ -41,7 +45,16 @@ export function readOutcome(call: Call, block: JsonObject, record: JsonObject): 
 
 /** Every outcome starts with the same fields, which lets V8 read those of any outcome at one speed. */
 export function plainOutcome(status: Outcome['status'], text: string, size: number): Outcome {
-  return { status, text, size, at: undefined, time: undefined, exitCode: undefined, fileBytes: undefined, created: undefined };
+  return {
+    status,
+    text,
+    size,
+    at: undefined,
+    time: undefined,
+    exitCode: undefined,
+    fileBytes: undefined,
+    created: undefined,
+  };
 }
 
 export function headAndTail(text: string, kept: number): string {

@@ -15,7 +15,17 @@ import type {
   SessionEvent,
   Start,
 } from './events.js';
-import { asName, asNumber, asObject, asObjects, asText, blocksOf, contentText, isDeeperThan, type JsonObject } from './json.js';
+import {
+  asName,
+  asNumber,
+  asObject,
+  asObjects,
+  asText,
+  blocksOf,
+  contentText,
+  isDeeperThan,
+  type JsonObject,
+} from './json.js';
 import { hookText, liveHook, protocolShownBy, readLiveHook } from './live-hooks.js';
 import { secretsIn } from './mask.js';
 import { headAndTail, outputOf, plainOutcome, readOutcome } from './outcome.js';
