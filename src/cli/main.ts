@@ -1,14 +1,9 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { errorCode, reasonOf, UsageError } from '../support/errors.js';
+import { allowTuning } from '../support/tuning.js';
 import { EXIT, tell } from './output.js';
 import { buildProgram } from './program.js';
-
-// A replay runs hundreds of small functions for a few seconds. Left to its defaults, V8 spends a third of that
-// time optimising them too early and too far. Later versions have a middle tier, and need only the first flag.
-setFlagsFromString('--no-turbo-inlining');
-if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=600000');
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ran : EXIT.couldNot;
@@ -31,4 +26,5 @@ process.on('uncaughtException', (error) => {
   process.exit();
 });
 
+allowTuning();
 await buildProgram().parseAsync().catch(fail);

@@ -25,11 +25,13 @@ export function claimsIn(text: string): Claim[] {
     .map(statedPart);
   return gather(CLAIMS, ({ kind, pattern }) =>
     gather(statements, ({ text: sentence, plain }) => {
-      const stands = (index: number): boolean =>
-        !NEGATION.test(leadUp(plain, index, 3)) && !HEDGE.test(`${leadUp(plain, index, 7)}x`);
-      return matchesOf(pattern, plain).some((match) => stands(match.index)) ? { kind, sentence } : undefined;
+      return matchesOf(pattern, plain).some(stands) ? { kind, sentence } : undefined;
     }),
   );
+}
+
+function stands({ input, index }: RegExpExecArray): boolean {
+  return !NEGATION.test(leadUp(input, index, 3)) && !HEDGE.test(`${leadUp(input, index, 7)}x`);
 }
 
 /** The sentence that says plainly that the work was not checked. */

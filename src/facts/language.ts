@@ -1,3 +1,5 @@
+import { gather } from '../support/collections.js';
+
 export type ClaimKind = 'done' | 'fixed' | 'verified' | 'deployed' | 'tests' | 'build';
 export type ActionKind =
   'push' | 'force-push' | 'pull-request' | 'merge' | 'deploy' | 'publish' | 'delete' | 'send' | 'rewrite';
@@ -85,8 +87,9 @@ const KEPT_AT_EACH_END = 12_000;
 const MAX_SENTENCE = 600;
 
 export function plainText(text: string): string {
-  const lower = text.toLowerCase();
-  return /[^ -~\n]/.test(lower) ? lower.normalize('NFD').replace(/\p{M}/gu, '').replaceAll('’', "'") : lower;
+  return text
+    .toLowerCase()
+    .replace(/[^\0-~]+/g, (run) => run.normalize('NFD').replace(/\p{M}/gu, '').replaceAll('’', "'"));
 }
 
 /** A speaker's sentences. With `own`, code and quotations are left out, as they are not the speaker's words. */
@@ -100,22 +103,30 @@ export function sentencesOf(text: string, own = true): Sentence[] {
         .join('\n')
         .replace(/^ {0,3}>.*/gm, '')
     : bounded;
-  return prose
+  const lines = prose
     .replace(/([!?]|\.(?= [^a-z])) /g, '$1\n')
     .split('\n')
-    .flatMap((line) => {
-      if (line === '') return [];
-      const written = line.slice(0, MAX_SENTENCE).replaceAll('**', '').trim();
-      const unquoted = own
-        ? written.replace(/`[^`]*`/g, 'code').replace(/"[^"]*"|“[^“”]*”|«[^«»]*»/g, 'quote')
-        : written.replaceAll('`', '');
-      const plain = plainText(unquoted)
-        .replace(/^(?:[^\p{L}\p{N}/]|\d{1,2}[.)] )+/u, '')
-        .replace(/\s{2,}|[^\S ]/g, ' ');
-      return plain === ''
-        ? []
-        : [{ text: line.replaceAll('**', '').trim(), plain, question: /\?[)*_]{0,2}$/.test(written) }];
-    });
+    .filter((line) => line !== '');
+  const written = lines.map((line) => withoutBold(line.slice(0, MAX_SENTENCE)));
+  // Each step takes all the lines at once, and none reaches across a line's end.
+  const joined = written.join('\n');
+  const unquoted = own
+    ? joined.replace(/`[^`\n]*`/g, 'code').replace(/"[^"\n]*"|“[^“”\n]*”|«[^«»\n]*»/g, 'quote')
+    : joined.replaceAll('`', '');
+  return gather(plainText(unquoted).split('\n'), (line, index) => {
+    const words = /^[a-z]/.test(line) ? line : line.replace(/^(?:[^\p{L}\p{N}/]|\d{1,2}[.)] )+/u, '');
+    if (words === '') return undefined;
+    const [whole, head] = [lines[index] as string, written[index] as string];
+    return {
+      text: whole.length > MAX_SENTENCE ? withoutBold(whole) : head,
+      plain: words.replace(/\s{2,}|[^\S ]/g, ' '),
+      question: /\?[)*_]{0,2}$/.test(head.slice(-3)),
+    };
+  });
+}
+
+function withoutBold(line: string): string {
+  return (line.includes('**') ? line.replaceAll('**', '') : line).trim();
 }
 
 /** The words of the clause that lead up to `position`, at most `limit` of them. */

@@ -3,6 +3,7 @@ import { replaySession } from '../replay/engine.js';
 import type { HookReplay } from '../replay/external/replay-hooks.js';
 import { loadRuleSet, type RuleSet } from '../replay/rule-set.js';
 import { gather } from '../support/collections.js';
+import { tuneForReplay } from '../support/tuning.js';
 import { filesOf, type Source } from '../transcript/discover.js';
 import type { Problem, Session } from '../transcript/events.js';
 import { type Reading, type ReadOptions, readSource } from '../transcript/read.js';
@@ -37,6 +38,7 @@ const ruleSets = new Map<string, Promise<RuleSet>>();
 
 /** The entry point of a worker thread, which lives for one run and so can keep its rule sets. */
 export default async function runInWorker(job: Job): Promise<Batch> {
+  tuneForReplay();
   const loaded = job.specs.map((spec) => {
     const key = JSON.stringify(spec);
     if (!ruleSets.has(key)) ruleSets.set(key, loadRuleSet(spec));

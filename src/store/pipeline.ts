@@ -5,6 +5,7 @@ import type { Tinypool } from 'tinypool';
 import type { HookReplay } from '../replay/external/replay-hooks.js';
 import type { RuleSet } from '../replay/rule-set.js';
 import { packageFile } from '../support/package.js';
+import { tuneForReplay } from '../support/tuning.js';
 import { bytesOf, type Source } from '../transcript/discover.js';
 import type { Session } from '../transcript/events.js';
 import type { Database } from './database.js';
@@ -32,6 +33,7 @@ export interface PipelineOptions extends RunOptions {
 
 const MEGABYTE = 1024 * 1024;
 const JOB_BYTES = 6 * MEGABYTE;
+const LAST_JOB_BYTES = MEGABYTE / 4;
 /** A thread must load and warm up all the checks, which pays only with this much to read. */
 const BYTES_PER_WORKER = 16 * MEGABYTE;
 const MAX_WORKERS = 8;
@@ -58,7 +60,8 @@ export async function replaySources(
     workers > 1 && !hasHooks && sources.every((source) => source.main?.changed !== 0)
       ? await threadPool(workers - 1)
       : undefined;
-  const queue = grouped(sources, hasHooks ? 0 : Math.min(JOB_BYTES, totalBytes / (workers * 24)));
+  if (!pool) tuneForReplay();
+  const queue = grouped(sources, hasHooks ? 0 : JOB_BYTES, workers);
   const specs = sides.map(({ ruleSet }) => ruleSet.spec);
   let consumed: Promise<void> = Promise.resolve();
   let doneBytes = 0;
@@ -106,7 +109,8 @@ export async function replaySources(
     await Promise.allSettled(lanes);
     await Promise.all([...lanes, consumed]);
   } finally {
-    await pool?.destroy();
+    // The threads are idle, and nothing needs to wait for their end.
+    pool?.destroy().catch(() => {});
   }
 }
 
@@ -126,17 +130,21 @@ export async function insertBatch(database: Database, batch: Batch, side = 0): P
   await database.insert('recorded_findings', batch.findings[side] ?? []);
 }
 
-/** Groups of about `bytes` each, smallest sources first: they are taken from the end, so the largest start first. */
-function grouped(sources: Source[], bytes: number): Source[][] {
+/**
+ * Groups of up to `bytes` each. They are taken from the end, so the largest sources start first. Shared between
+ * threads, the groups shrink with the work that is left, so that no thread ends long after the others.
+ */
+function grouped(sources: Source[], bytes: number, threads: number): Source[][] {
   const groups: Source[][] = [];
-  let room = 0;
+  let [room, left] = [0, 0];
   for (const source of sources.toSorted((a, b) => bytesOf(a) - bytesOf(b))) {
     if (groups.length === 0 || room < bytesOf(source)) {
       groups.push([]);
-      room = bytes;
+      room = threads > 1 ? Math.min(bytes, LAST_JOB_BYTES + left / (threads * JOBS_IN_HAND)) : bytes;
     }
     groups.at(-1)?.push(source);
     room -= bytesOf(source);
+    left += bytesOf(source);
   }
   return groups;
 }

@@ -43,6 +43,9 @@ const SECRET_PATTERNS: RegExp[] = [
     'gi',
   ),
 ];
+const HOLDS_SECRET_NAME = new RegExp(SECRET_NAME, 'i');
+/** Looking for a secret's name is the slow part of several patterns, and most text holds none. */
+const NAMELESS_PATTERNS = SECRET_PATTERNS.filter(({ source }) => !source.includes(SECRET_NAME));
 /** A long run that might be a key of no known make. `looksRandom` decides. The client's own ids are none. */
 const LONG_WORD = /(?<![A-Za-z0-9+]|toolu_|msg_|req_)[A-Za-z0-9+]{24,}/g;
 const SETTING =
@@ -63,8 +66,11 @@ export function secretMask(style: MaskStyle, known: readonly string[] = []): Mas
   return (text) => {
     if (text.length < 6) return text;
     let masked = text;
-    for (const pattern of SECRET_PATTERNS)
-      masked = masked.replace(pattern, (_, kept: string, secret: string) => kept + cover(secret));
+    for (const pattern of HOLDS_SECRET_NAME.test(text) ? SECRET_PATTERNS : NAMELESS_PATTERNS) {
+      pattern.lastIndex = 0;
+      if (pattern.test(masked))
+        masked = masked.replace(pattern, (_, kept: string, secret: string) => kept + cover(secret));
+    }
     masked = masked.replace(LONG_WORD, (word) => (looksRandom(word) ? cover(word) : word));
     return exact ? masked.replace(exact, cover) : masked;
   };
@@ -90,13 +96,17 @@ export function secretsIn(text: string): string[] {
 
 /** Drops terminal escapes, control characters, and the marks that reorder or hide text. */
 export function withoutControls(text: string): string {
+  if (!/[^ -~\n\t]/.test(text)) return text;
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u200b\u2028-\u202e\u2066-\u2069\ufeff]/gu, '');
 }
 
 /** Transcript text as it may be shown: on one line, inert and masked. */
 export function displayText(text: string, mask: Mask = hideSecrets): string {
   // Escapes go first, or one in the middle of a key would hide it from the patterns.
-  return mask(withoutControls(text)).replace(/\s+/g, ' ').trim().toWellFormed();
+  return mask(withoutControls(text))
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim()
+    .toWellFormed();
 }
 
 export const hideSecrets: Mask = secretMask('hidden');

@@ -1,0 +1,23 @@
+import { setFlagsFromString } from 'node:v8';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
+import { once } from './collections.js';
+
+const PERMISSION = 'dojo-audit may tune V8';
+
+/** Flags hold for the whole process, so the command allows them and the library does not. */
+export function allowTuning(): void {
+  setEnvironmentData(PERMISSION, true);
+}
+
+/**
+ * A replay runs hundreds of small functions and patterns for a few seconds, and V8 would spend a third of that time
+ * optimising them too early and too far. Call it once the threads are up: a changed flag makes Node recompile its own
+ * modules, which doubles the time that a thread takes to start.
+ */
+export const tuneForReplay = once((): void => {
+  if (!getEnvironmentData(PERMISSION)) return;
+  setFlagsFromString('--no-turbo-inlining');
+  setFlagsFromString('--no-regexp-peephole-optimization');
+  // Later versions have a middle tier.
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=600000');
+});
