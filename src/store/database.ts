@@ -12,6 +12,7 @@ export interface OpenOptions {
 
 /** Every checkpoint rewrites the last group of rows in memory, and stored events are wide. */
 const STORED_ROW_GROUP = 2_048;
+const CACHE_KEPT = '64MB';
 
 /** The text of a file in `queries/`. */
 export function sqlFile(name: string): string {
@@ -65,7 +66,7 @@ export class Database {
     const paths = allowedPaths.length > 0 ? `SET allowed_paths = [${allowedPaths.map(sqlString).join(', ')}];` : '';
     try {
       await database.run(
-        `${file} ${paths} SET enable_external_access = false; SET lock_configuration = true; ${sqlFile('internal/macros')}`,
+        `${file} ${paths} SET enable_external_access = false; SET allowed_configs = ['memory_limit']; SET lock_configuration = true; ${sqlFile('internal/macros')}`,
       );
     } catch (error) {
       database.close();
@@ -126,6 +127,16 @@ export class Database {
       throw error;
     }
     await this.run('COMMIT');
+  }
+
+  /**
+   * DuckDB keeps every block that it has written in memory, up to most of the machine's. A low limit for a moment
+   * makes it let go of them, where a standing one could fail a large session.
+   */
+  async dropCache(): Promise<void> {
+    // It refuses while more than this is still to be written, and the next call makes up for that.
+    await this.run(`SET memory_limit = '${CACHE_KEPT}'`).catch(() => {});
+    await this.run('RESET memory_limit');
   }
 
   close(): void {

@@ -70,6 +70,7 @@ export async function importSessions(
         imported += await storeBatch(database, withoutForgotten(batch, forgotten), ruleSet, side.hooks !== undefined);
         await rememberFiles(database, batch, known);
       });
+      await database.dropCache();
     });
     if (options.person !== undefined) {
       const files = inList(sources.map((source) => (pathOf(source) === STDIN ? 'stdin' : pathOf(source))));

@@ -60,6 +60,7 @@ export async function rescore(database: Database, ruleSet: RuleSet): Promise<num
         current: await fingerprintOf(ruleSet),
       });
     });
+    await database.dropCache();
   }
   return total;
 }
