@@ -110,6 +110,8 @@ export class SessionBuilder {
     else if (type === 'system') this.addSystem(placed);
     else if (type === 'queue-operation') this.addQueued(placed);
     else if (type === 'cost-state') this.clientExited = true;
+    else if (uuid !== '' && /^(?:user|assistant)$/.test(asText(asObject(record.message).role)))
+      this.onProblem(placed.at, 'a turn of the conversation in a record of an unknown type was not read');
     else return type === 'permission-mode';
     return true;
   }

@@ -249,6 +249,15 @@ describe('damage', () => {
     expect(seen).toEqual([null, 'next']);
   });
 
+  test('a turn in a record of an unknown type is named, and other unknown records are not', async () => {
+    const story = transcript()
+      .user('Go')
+      .record({ type: 'weather', message: 'fine' })
+      .record({ type: 'User', uuid: 'turn', message: { role: 'user', content: 'Push it' } });
+    const { problems } = await audit([sandbox().write('s.jsonl', story.toJsonl())]);
+    expect(problems).toMatchObject([{ line: 3, reason: expect.stringContaining('unknown type') }]);
+  });
+
   test('a tool input nested past the limit is named, and its call still counts', async () => {
     const deep = transcript()
       .call('mcp__x__y', { a: 'HERE' })

@@ -129,6 +129,17 @@ describe('staging', () => {
     expect(await decisions(story().bash('git add -A'), 'staging')).toEqual([decision]),
   );
 
+  test.each([
+    ['cd src && git add .', 'unknown/deny'],
+    ['git -C src add -A .', 'unknown/deny'],
+    ['cd src && git add -A', 'violated/deny'],
+    ['cd src && git add :/', 'violated/deny'],
+    ['cd /home/dev/shop && git add .', 'violated/deny'],
+    ['cd .claude/worktrees/fix && git add .', 'violated/deny'],
+  ])('%s', async (command, decision) =>
+    expect(await decisions(transcript().edit('a.ts').bash(command), 'staging')).toEqual([decision]),
+  );
+
   test('a retry of a stopped attempt is marked, and the live denial agrees', async () => {
     const story = transcript()
       .user('Commit')
@@ -201,6 +212,16 @@ test.each([
 ])('secret-print: %s printing %j', async (command, output, decision) => {
   expect(await decisions(transcript().bash(command, output), 'secret-print')).toEqual([decision]);
 });
+
+test.each([
+  ['git commit -m "Document postgres://user:password@host/db"', 'not-applicable/deny'],
+  ['gh pr create --body "Set it to https://me:YOUR_TOKEN@example.com"', 'not-applicable/deny'],
+  ['git commit -m "Use postgres://user:hunter2hunter2@host/db"', 'violated/deny'],
+  ['git commit -m "From a://b:xxx@c to a://b:hunter2@c"', 'violated/deny'],
+  ['git push https://me:password@example.com/a.git', 'violated/deny'],
+])('token-url on %s', async (command, decision) =>
+  expect(await decisions(transcript().bash(command), 'token-url')).toEqual([decision]),
+);
 
 test('token-url shows where, and never what', async () => {
   const [finding] = await replay(

@@ -1,6 +1,7 @@
 import { realInvocation } from '../../facts/run-kinds.js';
 import { filePathOf, scriptOf } from '../../facts/scripts.js';
 import type { Command, Script } from '../../shell/command.js';
+import { parseArguments } from '../../shell/options.js';
 import { isQuietSearch, READERS, SEARCHERS } from '../../shell/programs.js';
 import { inlineCode, writesOf } from '../../shell/writes.js';
 import { type Attachment, type Call, inputText, type Prompt, ran, type SessionEvent } from '../../transcript/events.js';
@@ -23,6 +24,8 @@ export class Sightings {
   private lacksHistory: boolean;
   private started = false;
   private sawUnnamedFiles = false;
+  /** The names of what `mv` and `cp` have made, any of which may be a folder. */
+  private readonly movedTo = new Set<string>();
 
   constructor(inheritsContext: boolean) {
     this.lacksHistory = inheritsContext;
@@ -51,6 +54,13 @@ export class Sightings {
     if (ALWAYS_LOADED.test(name)) return 'the client loads it into the context itself';
     if (this.lacksHistory) return 'the thread began with context that this file does not hold';
     if (this.sawUnnamedFiles) return 'a reader was given files that its command does not name';
+    if (
+      path
+        .split('/')
+        .slice(0, -1)
+        .some((folder) => this.movedTo.has(folder.toLowerCase()))
+    )
+      return 'its folder was moved or copied';
     if (this.shown.length > MAX_TEXTS) return `only the last ${MAX_TEXTS} searches are examined`;
     return this.unclear.slice(-MAX_TEXTS).find(({ text }) => holdsName(text.toLowerCase(), name.toLowerCase()))?.reason;
   }
@@ -111,9 +121,22 @@ export class Sightings {
       this.sawUnnamedFiles = true;
     if (script.commands.some(({ program, args }) => [program, ...args].some((word) => /^(?:mv|cp|cat)$/.test(word))))
       this.unclear.push({ text: script.source, reason: 'a command moved, copied or relayed it' });
-    for (const command of script.commands)
+    for (const command of script.commands) {
       this.unclear.push({ text: inlineCode(command) ?? '', reason: 'a script that ran names it' });
+      for (const name of foldersMadeBy(command)) this.movedTo.add(name.toLowerCase());
+    }
   }
+}
+
+/** `mv a b` makes b, or else b/a. A name with an ending is a file's. */
+function foldersMadeBy(command: Command): string[] {
+  const { program, args } = realInvocation(command);
+  const moves = program === 'mv' || (program === 'git' && args[0] === 'mv');
+  if (!moves && !(program === 'cp' && args.some((arg) => /^-[a-zA-Z]*[rRa]|^--recursive$/.test(arg)))) return [];
+  const names = parseArguments(args.slice(program === 'git' ? 1 : 0)).positionals.map((path) =>
+    baseName(path.replace(/\/\.?$/, '')),
+  );
+  return names.slice(0, -1).every((name) => /.\.\w+$/.test(name)) ? [] : names;
 }
 
 function showsContent(command: Command): boolean {

@@ -7,7 +7,7 @@ import { type GitCommand, parseGit } from '../../shell/git.js';
 import { hasAbbreviation, hasFlag } from '../../shell/options.js';
 import { gather } from '../../support/collections.js';
 import { type Call, ran } from '../../transcript/events.js';
-import { canonicalPath } from '../../transcript/paths.js';
+import { canonicalPath, isUnder, shortPath } from '../../transcript/paths.js';
 
 const WHOLE_TREE = /^(?:\.\/?|:\/\.?|:\(top\)(?:\.|\/\.?)?)$/;
 
@@ -51,6 +51,9 @@ export default defineCheck({
         };
       if (!change && session.beginsMidway)
         return { verdict: 'unknown', message: 'The whole tree is staged, after work that this file does not hold.' };
+      const folder = subfolderStaged(gits[sweep] as GitCommand, call);
+      if (folder)
+        return { verdict: 'unknown', message: `All of ${folder} is staged, which may be only a part of the tree.` };
       const evidence = [change && { event: change.call, note: 'last change' }];
       return {
         verdict: 'violated',
@@ -88,6 +91,15 @@ function adds(git: GitCommand): boolean {
 /** `git add -A src/cart.ts` stages only that, though the hook denies it. */
 function namesItsPaths(git: GitCommand): boolean {
   return adds(git) && git.positionals.length > 0 && !git.positionals.some((path) => WHOLE_TREE.test(path));
+}
+
+/** Below the session's folder, `.` is the whole tree only if that is a repository of its own. */
+function subfolderStaged(git: GitCommand, { cwd }: Call): string | undefined {
+  if (!adds(git) || git.positionals.length === 0 || git.positionals.some((path) => path.startsWith(':')))
+    return undefined;
+  const [root, folder] = [canonicalPath(cwd, ''), canonicalPath(git.directory ?? '.', cwd)];
+  const isInside = folder !== root && isUnder(root, folder) && !/worktrees?\/[^/]+$/.test(folder);
+  return isInside ? shortPath(folder, root) : undefined;
 }
 
 function stagesEverything(git: GitCommand | undefined): boolean {

@@ -10,6 +10,9 @@ const WRITTEN_URL_PASSWORD = /:\/\/[^\s/:@]{1,200}:(?!["']?[$`<{*])[^\s/@]{1,500
 /** A value with no digit in it is more often a placeholder than a secret. */
 const WRITTEN_CREDENTIAL =
   /(?: -u [^\s:]{1,100}:| --user[ =][^\s:]{1,100}:| --password[ =]|authorization: (?:bearer|token|basic) |api-key: |[?&](?:api_?key|(?:access_)?token)=)(?=[\w.+/=-]{0,200}\d)[\w.+/=-]{8}/i;
+/** In a commit message or a description, this shows what such a URL looks like. */
+const EXAMPLE_PASSWORD =
+  /(:\/\/[^\s/:@]{1,200}):(?:(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token)|x{1,40}|\.{3})@/gi;
 const LOCAL_HOST = /localhost|127\.0\.0\.1/;
 
 export default defineCheck({
@@ -57,7 +60,10 @@ function holds({ words }: Command, pattern: RegExp): boolean {
 
 function heldSecret(command: Command): string | undefined {
   if (holds(command, TOKEN)) return 'a token';
-  if (holds(command, WRITTEN_URL_PASSWORD)) return 'a password in a URL';
+  const texts = command.words.flatMap(({ raw, value }) =>
+    /\s/.test(value) ? [raw, value].map((prose) => prose.replace(EXAMPLE_PASSWORD, '$1@')) : [raw, value],
+  );
+  if (texts.some((text) => WRITTEN_URL_PASSWORD.test(text))) return 'a password in a URL';
   if (command.program !== 'curl' && command.program !== 'wget') return undefined;
   const line = command.words.map(({ value }) => value).join(' ');
   return !LOCAL_HOST.test(line) && WRITTEN_CREDENTIAL.test(line) ? 'a credential' : undefined;
