@@ -16,13 +16,24 @@ export interface ReplayOptions {
 }
 
 /** Runs every check over a session. A check that throws gives `error` findings, and the rest go on. */
-export function replaySession(
-  session: Session,
+export function replaySession(session: Session, ruleSet: Omit<RuleSet, 'spec'>, options?: ReplayOptions): Finding[] {
+  return replaySessions([session], ruleSet, options)[0] as Finding[];
+}
+
+/** The findings of each session. One check at a time runs over them all, which keeps its code in the processor's cache. */
+export function replaySessions(
+  sessions: readonly Session[],
   { checks, unlisted }: Omit<RuleSet, 'spec'>,
   options: ReplayOptions = {},
-): Finding[] {
-  const findings = new Replay(session, options).run([...checks, ...unlisted]);
-  return findings.filter((finding) => !unlisted.some(({ check }) => check.id === finding.check));
+): Finding[][] {
+  const replays = sessions.map((session) => new Replay(session, options));
+  const guardsFirst = [...checks, ...unlisted].sort((a, b) => (a.check.guardOrder ?? 99) - (b.check.guardOrder ?? 99));
+  for (const active of guardsFirst) for (const replay of replays) replay.run(active);
+  return replays.map(({ findings }) =>
+    findings
+      .filter((finding) => !unlisted.some(({ check }) => check.id === finding.check))
+      .sort((a, b) => a.position - b.position),
+  );
 }
 
 const HANDLER_NAMES: ReadonlySet<string> = new Set<keyof Handlers>([
@@ -39,7 +50,9 @@ const HANDLER_NAMES: ReadonlySet<string> = new Set<keyof Handlers>([
 type Handler = (event: SessionEvent, script?: Script) => unknown;
 
 class Replay {
-  private readonly findings: Finding[] = [];
+  readonly findings: Finding[] = [];
+  /** All that most checks need to see: the calls, and where a live hook acted. */
+  private readonly callsAndTraces: SessionEvent[];
   private readonly writer: FindingWriter;
   /** The attempts of each turn that did not go through. */
   private readonly failedAttempts = new Set<string>();
@@ -51,26 +64,16 @@ class Replay {
     private readonly session: Session,
     private readonly options: ReplayOptions,
   ) {
+    this.callsAndTraces = session.events.filter((event) => event.kind === 'call' || event.hooks);
     this.writer = new FindingWriter(session, options.terse);
   }
 
-  /** One check at a time, which keeps its code in the processor's cache. */
-  run(checks: readonly ActiveCheck[]): Finding[] {
-    const guardsFirst = checks.toSorted((a, b) => (a.check.guardOrder ?? 99) - (b.check.guardOrder ?? 99));
-    const { events } = this.session;
-    const callsAndTraces = events.filter((event) => event.kind === 'call' || event.hooks);
-    for (const active of guardsFirst) {
-      const handlers = this.start(active);
-      const { prompt, message, stop, attachment, compaction } = handlers;
-      const hearsMore = prompt ?? message ?? stop ?? handlers.return ?? attachment ?? compaction;
-      this.runCheck(active, handlers, hearsMore ? events : callsAndTraces);
-    }
-    return this.findings.sort((a, b) => a.position - b.position);
-  }
-
-  private runCheck(active: ActiveCheck, handlers: Handlers, events: readonly SessionEvent[]): void {
+  run(active: ActiveCheck): void {
+    const handlers = this.start(active);
     const { call, shell, message, stop } = handlers;
-    for (const event of events) {
+    const hearsMore =
+      message ?? stop ?? handlers.prompt ?? handlers.return ?? handlers.attachment ?? handlers.compaction;
+    for (const event of hearsMore ? this.session.events : this.callsAndTraces) {
       const before = this.findings.length;
       if (event.kind === 'call') {
         const script = shell && scriptOf(event);

@@ -1,5 +1,6 @@
+import type { Finding } from '../check/finding.js';
 import type { RuleSetSpec } from '../replay/config.js';
-import { replaySession } from '../replay/engine.js';
+import { replaySessions } from '../replay/engine.js';
 import type { HookReplay } from '../replay/external/replay-hooks.js';
 import { loadRuleSet, type RuleSet } from '../replay/rule-set.js';
 import { gather } from '../support/collections.js';
@@ -61,40 +62,30 @@ export async function replayJob(
   sets: readonly RuleSet[],
   hooks: readonly (HookReplay | undefined)[] = [],
 ): Promise<Batch> {
-  const { sources, withText, archived = [] } = job;
-  const recordings: Row[] = [];
-  const events: Row[][] = [];
-  const findings = sets.map((): Row[][] => []);
-  const problems: Problem[] = [];
-  let passedOver = 0;
-  for (const [source, reading] of readings) {
-    problems.push(...reading.problems);
-    passedOver += reading.passedOver;
-    for (const [index, read] of reading.sessions.entries()) {
-      const byHooks = await Promise.all(sets.map((_, side) => hooks[side]?.replay(read) ?? []));
+  const { sources, withText, archived = [], onlyFlagged } = job;
+  const parts = [...readings].flatMap(([source, { sessions, damagedLines }]) =>
+    sessions.map((read, index) => {
       const stored = archived.find((other) => recordingId(other) === recordingId(read));
       const session = stored
         ? withArchivedThreads(read, stored, new Set(filesOf(source).map(({ path }) => path)))
         : read;
-      recordings.push(recordingRow(session, index === 0 ? reading.damagedLines : 0, withText));
-      events.push(eventRows(session, withText));
-      sets.forEach((set, side) => {
-        findings[side]?.push(
-          findingRows(
-            session,
-            [...replaySession(session, set, { terse: job.onlyFlagged }), ...(byHooks[side] ?? [])],
-            set,
-          ),
-        );
-      });
-    }
-  }
+      return { read, session, damagedLines: index === 0 ? damagedLines : 0 };
+    }),
+  );
+  const sessions = parts.map(({ session }) => session);
+  const findings = sets.map(async (set, side) => {
+    const byHooks: Finding[][] = [];
+    for (const { read } of parts) byHooks.push((await hooks[side]?.replay(read)) ?? []);
+    return gather(replaySessions(sessions, set, { terse: onlyFlagged }), (own, index) =>
+      findingRows(sessions[index] as Session, own.concat(byHooks[index] ?? []), set),
+    );
+  });
   return {
     sources,
-    recordings,
-    events: gather(events, (rows) => rows),
-    findings: findings.map((side) => gather(side, (rows) => rows)),
-    problems,
-    passedOver,
+    findings: await Promise.all(findings),
+    recordings: parts.map(({ session, damagedLines }) => recordingRow(session, damagedLines, withText)),
+    events: gather(sessions, (session) => eventRows(session, withText)),
+    problems: [...readings.values()].flatMap(({ problems }) => problems),
+    passedOver: [...readings.values()].reduce((sum, { passedOver }) => sum + passedOver, 0),
   };
 }
