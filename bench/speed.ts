@@ -49,7 +49,7 @@ const BENCHMARKS: Record<string, () => void> = {
         redHanded: peer('red-handed', 'stats', '--no-cache'),
         ccusage: peer('ccusage', 'claude', 'daily', '--offline', '--json'),
       },
-      7,
+      15,
       home,
     );
     ratio('Corpus audit / red-handed', audit, redHanded, 1);
@@ -59,7 +59,7 @@ const BENCHMARKS: Record<string, () => void> = {
   session() {
     const { audit, open } = sideBySide(
       { audit: ours(sessionNear(3e6)), open: { args: [here('open-duckdb.mjs')] } },
-      11,
+      21,
       home,
     );
     ratio('One 3 MB session / opening DuckDB', audit, open, 2);

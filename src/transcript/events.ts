@@ -98,7 +98,7 @@ export interface Outcome {
   status: CallStatus;
   /** The output, cut to its head and tail when long. Empty for a file that was read. */
   text: string;
-  /** The length of the whole output. */
+  /** The length of the whole output, or of the text that was read. */
   size: number;
   at?: Place;
   time?: number;

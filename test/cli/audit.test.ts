@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { transcript } from '../../src/testing/index.js';
-import { BIN, sample, sandbox } from '../support/cli.js';
+import { sample, sandbox } from '../support/cli.js';
+import { ROOT } from '../support/needs.js';
 
 const RUSHED = sample('rushed-fix.jsonl');
 const quiet = transcript().user('Hello').say('Hello.');
@@ -238,9 +239,10 @@ test('every command has examples in its help, and help never loads DuckDB', asyn
   const box = sandbox();
   const spy = box.write('spy.cjs', "process.dlopen = () => { throw new Error('a native module was loaded'); };");
   const run = (args) => box.run(args, { node: ['--require', spy] });
-  const commands = readdirSync(BIN.replace('main.js', 'commands')).flatMap((file) =>
-    /^(?!audit)\w+\.js$/.test(file) ? file.slice(0, -3) : [],
+  const commands = readdirSync(`${ROOT}/src/cli/commands`).flatMap((file) =>
+    file === 'audit.ts' ? [] : file.slice(0, -3),
   );
+  expect(commands).toContain('report');
   for (const args of [['--help'], ...commands.map((name) => [name, '--help'])])
     expect(await run(args)).toMatchObject({ code: 0, stdout: expect.stringContaining('Examples:') });
   expect((await run(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
