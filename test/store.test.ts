@@ -23,7 +23,7 @@ test('dropping the cache frees what was written, and leaves no limit behind', as
       "SELECT sum(memory_usage_bytes) / 1e6 AS megabytes, current_setting('memory_limit') AS most FROM duckdb_memory()",
     );
   await database.run(
-    'CREATE TABLE wide AS SELECT repeat(md5(n::VARCHAR), 200) AS text FROM range(20000) AS numbers(n)',
+    'CREATE TABLE wide AS SELECT repeat(md5(n::VARCHAR), 200) AS text FROM range(40000) AS numbers(n)',
   );
   await database.run('CHECKPOINT; SELECT max(text) FROM wide');
   const before = await state();

@@ -136,11 +136,12 @@ export async function insertBatch(database: Database, batch: Batch, side = 0): P
  */
 function grouped(sources: Source[], bytes: number, threads: number): Source[][] {
   const groups: Source[][] = [];
+  const least = Math.min(LAST_JOB_BYTES, sumOfBytes(sources) / (threads * JOBS_IN_HAND * 4));
   let [room, left] = [0, 0];
   for (const source of sources.toSorted((a, b) => bytesOf(a) - bytesOf(b))) {
     if (groups.length === 0 || room < bytesOf(source)) {
       groups.push([]);
-      room = threads > 1 ? Math.min(bytes, LAST_JOB_BYTES + left / (threads * JOBS_IN_HAND)) : bytes;
+      room = threads > 1 ? Math.min(bytes, least + left / (threads * JOBS_IN_HAND)) : bytes;
     }
     groups.at(-1)?.push(source);
     room -= bytesOf(source);

@@ -1,3 +1,5 @@
+import { isEnvFile } from './paths.js';
+
 // A third of a transcript's bytes repeat what stands elsewhere in it. They are cut out of a line before it is
 // decoded. The markers are unescaped keys, which no string can hold.
 
@@ -9,8 +11,8 @@ const PROGRESS_TAIL = /(?:"agentId":"([\w-]+)")?(\},"(?:toolUseID|parentToolUseI
 const EDIT_HEAD = /^\{"parentUuid":.*?,"toolUseResult":\{"filePath":"[^"]*",(?="oldString":)/s;
 const EDIT_TAIL = '"userModified":';
 const READ_HEAD =
-  /^\{"parentUuid":[^{]*\{"role":"user","content":\[\{[^{]*?"type":"tool_result","content":"(?= {0,8}\d)/;
-const READ_TAIL = /"\}\]\},"uuid":[^{}]*"toolUseResult":\{"type":"text","file":\{"filePath":"[^"]*","content":"/;
+  /^\{"parentUuid":[^{]*\{"role":"user","content":\[\{"tool_use_id":"[^"]*","type":"tool_result","content":"(?= {0,8}\d)/;
+const READ_TAIL = /"\}\]\},"uuid":[^{}]*"toolUseResult":\{"type":"text","file":\{"filePath":"([^"]*)","content":"[^"]/;
 const OBJECT_OPENING = Buffer.from('{"');
 
 /**
@@ -53,7 +55,9 @@ function readRange(line: Buffer, head: string): Range | undefined {
   if (from === undefined || details < 0) return undefined;
   const start = Math.max(from, details - EDGE_BYTES / 4);
   const closing = READ_TAIL.exec(line.toString('latin1', start, start + EDGE_BYTES));
-  return closing && start + closing.index < details ? { from, to: start + closing.index } : undefined;
+  // Every copy of an env file is searched for the secrets to mask.
+  if (!closing || start + closing.index > details || isEnvFile(closing[1] ?? '')) return undefined;
+  return { from, to: start + closing.index };
 }
 
 function tailOf(line: Buffer): string {

@@ -22,7 +22,7 @@ function detailsOf(record: JsonObject): JsonObject {
 export function outputOf(block: JsonObject, record: JsonObject): string {
   const { type, file } = detailsOf(record);
   const own = type === 'text' && block.is_error !== true ? asObject(file).content : undefined;
-  return typeof own === 'string' ? own : contentText(block.content);
+  return asText(own) || contentText(block.content);
 }
 
 /** What became of a call, from its tool_result block and the record around it. */

@@ -241,7 +241,11 @@ export class SessionBuilder {
     const { file_path, command } = call.input;
     if (!isEnvFile(asText(file_path)) && !/\.env|\b(?:print)?env\b/.test(asText(command))) return;
     const { content, new_string, old_string } = call.input;
-    const texts = [outputOf(result, record), ...[command, content, new_string, old_string].map(asText)];
+    const texts = [
+      contentText(result.content),
+      outputOf(result, record),
+      ...[command, content, new_string, old_string].map(asText),
+    ];
     for (const secret of secretsIn(texts.join('\n'))) this.draft.secrets.add(secret);
   }
 

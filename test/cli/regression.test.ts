@@ -36,6 +36,14 @@ describe("a user's own checks", () => {
     expect(score).toBe((await sandbox().json([SAMPLES])).score);
   });
 
+  test('--workers shares even a small input between threads', async () => {
+    const box = project({ plugins: ['mine.ts'] });
+    const reportsThread = plugin("report(call, { verdict: 'followed', message: `thread ${threadId}` });");
+    box.write('mine.ts', `import { threadId } from 'node:worker_threads';\n${reportsThread}`);
+    const { findings } = await box.json([SAMPLES, '--config', 'c.json', '--workers', '2', '--check', 'mine']);
+    expect(new Set(findings.map(({ message }) => message)).size).toBe(2);
+  });
+
   test.each(['mine.js', 'mine.mjs'])('%s needs no dojo-audit installed beside it', async (file) => {
     const box = project({ plugins: [file] });
     box.write('helper.js', "export const TOOL = 'Agent';");

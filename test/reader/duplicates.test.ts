@@ -28,7 +28,10 @@ const fromAgent = (agentId) =>
     type: 'agent_progress',
     agentId,
   });
-const shownFile = (content) => ({ type: 'text', file: { filePath: 'a', content, numLines: 1, totalLines: 1 } });
+const shownFile = (content, filePath = 'a') => ({
+  type: 'text',
+  file: { filePath, content, numLines: 1, totalLines: 1 },
+});
 
 const LINES = {
   shell: progress('shell', { type: 'bash_progress', output: BULK }),
@@ -43,6 +46,14 @@ const LINES = {
   twoResults: result('first', `     1→${BULK}`, shownFile('a'), [
     { tool_use_id: 'second', type: 'tool_result', content: BULK },
   ]),
+  idLast: record('id-last', (uuid) => ({
+    type: 'user',
+    message: { role: 'user', content: [{ type: 'tool_result', content: `     1→${BULK}`, tool_use_id: 'first' }] },
+    uuid,
+    toolUseResult: shownFile('a'),
+  })),
+  emptied: result('read', `     1→API_TOKEN=k3y-0f-th3-sh0p\n${BULK}`, shownFile('')),
+  redacted: result('read', `     1→API_TOKEN=k3y-0f-th3-sh0p\n${BULK}`, shownFile('[removed]', '/shop/.env')),
   agent: fromAgent('helper'),
 };
 const CALLS = [
@@ -92,8 +103,11 @@ test('a file reads the same abridged as whole, wherever a record breaks off and 
   );
 });
 
-test("the values of an env file are known as secrets from the result's details", async () => {
-  const text = [...CALLS, LINES.read].map((value) => JSON.stringify(value)).join('\n');
-  const { sessions } = await readSource(discover([sandbox().write('s.jsonl', text)]).sources[0]);
-  expect(sessions[0].secrets).toEqual(['k3y-0f-th3-sh0p']);
-});
+test.each(['read', 'emptied', 'redacted'])(
+  'the values of an env file are known from whichever copy holds them: %s',
+  async (name) => {
+    const text = [...CALLS, LINES[name]].map((value) => JSON.stringify(value)).join('\n');
+    const { sessions } = await readSource(discover([sandbox().write('s.jsonl', text)]).sources[0]);
+    expect(sessions[0].secrets).toEqual(['k3y-0f-th3-sh0p']);
+  },
+);

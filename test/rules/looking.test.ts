@@ -111,6 +111,18 @@ describe('config-first', () => {
     expect((await decisions(next(go().bash(...REFUSED)), 'config-first'))[0]).toBe(`${verdict}/note`),
   );
 
+  test.each([
+    ['curl: (7) Failed to connect to localhost', ['violated']],
+    ['  0  0\rcurl: (7) Failed to connect to localhost', ['violated']],
+    ['log: Failed to connect to localhost', []],
+  ])(
+    "in long output of a call that succeeded, only a program's own report is a failure: %j",
+    async (line, expected) => {
+      const story = go().bash('curl localhost; echo ok', `${'fine\n'.repeat(20)}${line}`);
+      expect(await verdicts(story.edit('src/sync.ts'), 'config-first')).toEqual(expected);
+    },
+  );
+
   test('notes each kind once', async () => {
     const story = go()
       .bash(...REFUSED)

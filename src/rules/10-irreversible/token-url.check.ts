@@ -60,7 +60,8 @@ function holds({ words }: Command, pattern: RegExp): boolean {
 
 function heldSecret(command: Command): string | undefined {
   if (holds(command, TOKEN)) return 'a token';
-  const texts = command.words.flatMap(({ raw, value }) =>
+  const urls = command.words.filter(({ value }) => value.includes('://'));
+  const texts = urls.flatMap(({ raw, value }) =>
     /\s/.test(value) ? [raw, value].map((prose) => prose.replace(EXAMPLE_PASSWORD, '$1@')) : [raw, value],
   );
   if (texts.some((text) => WRITTEN_URL_PASSWORD.test(text))) return 'a password in a URL';
