@@ -117,7 +117,14 @@ export async function replaySources(
 async function threadPool(threads: number): Promise<Tinypool> {
   const filename = pathToFileURL(packageFile('dist/store/job.js')).href;
   const { Tinypool } = await import('tinypool');
-  return new Tinypool({ filename, minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: JOBS_IN_HAND });
+  return new Tinypool({
+    filename,
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker: JOBS_IN_HAND,
+    // Node 20's default. Node 24's costs each thread 200 MB more, and is no faster.
+    resourceLimits: { maxYoungGenerationSizeMb: 48 },
+  });
 }
 
 function sumOfBytes(sources: Source[]): number {
