@@ -24,9 +24,9 @@ export function claimsIn(text: string): Claim[] {
     .filter((sentence) => !sentence.text.startsWith('|'))
     .map(statedPart);
   return gather(CLAIMS, ({ kind, pattern }) =>
-    gather(statements, ({ text: sentence, plain }) => {
-      return matchesOf(pattern, plain).some(stands) ? { kind, sentence } : undefined;
-    }),
+    gather(statements, ({ text: sentence, plain }) =>
+      matchesOf(pattern, plain).some(stands) ? { kind, sentence } : undefined,
+    ),
   );
 }
 

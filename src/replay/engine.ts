@@ -118,7 +118,7 @@ class Replay {
     this.current = event;
     try {
       const answer = handle.call(handlers, event, script);
-      if (typeof answer === 'object' && answer instanceof Promise) {
+      if (answer instanceof Promise) {
         answer.catch(() => {});
         throw new Error('a handler cannot be async');
       }

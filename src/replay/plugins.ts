@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { createJiti } from 'jiti';
 import { type Check, defineCheck } from '../check/check.js';
+import { entryOf } from '../support/collections.js';
 import { reasonOf, UsageError } from '../support/errors.js';
 import { whyUnreadable } from '../support/files.js';
 import * as library from './plugin-api.js';
@@ -17,9 +18,7 @@ export async function loadPlugin(path: string): Promise<Check[]> {
   } catch (error) {
     throw new UsageError(`plugin ${path}: ${whyUnreadable(path, error)}`);
   }
-  const key = `${path}\0${pluginSource(path)}`;
-  if (!loaded.has(key)) loaded.set(key, evaluate(path, source));
-  return loaded.get(key) as Promise<Check[]>;
+  return entryOf(loaded, `${path}\0${pluginSource(path)}`, () => evaluate(path, source));
 }
 
 /** The text of a plugin and of the local files that it imports, by which a change to it is noticed. */

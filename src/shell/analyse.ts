@@ -25,7 +25,6 @@ interface Frame {
 }
 
 const DECLARERS = wordSet('export local declare readonly');
-const NO_ASSIGNMENTS: Command['assignments'] = new Map();
 
 class LimitExceeded extends Error {}
 
@@ -194,7 +193,7 @@ class Walker {
     const values = item.value.type === 'Word' ? [item.value] : item.value.elements;
     const words = values.map((value) => this.word(value, frame, command));
     const resolved = words.map((word) => word.resolved).join(' ');
-    assign(command, item.name, resolved);
+    command.assignments.set(item.name, resolved);
     return {
       value: `${item.name}=${words.map((word) => word.value).join(' ')}`,
       raw: item.text,
@@ -205,7 +204,7 @@ class Walker {
 
   private invoke(command: Command, words: Word[], frame: Frame): Command[] {
     const { start, wrappers, assignments } = unwrap(words);
-    for (const [name, value] of assignments) assign(command, name, value);
+    for (const [name, value] of assignments) command.assignments.set(name, value);
     command.wrappers = wrappers;
     command.programWord = words[start] ?? null;
     command.program = command.programWord ? programName(command.programWord) : '';
@@ -300,12 +299,6 @@ function nested(frame: Frame, nesting: Nesting, parent: Command | null): Frame {
   return { source: frame.source, state: subshell(frame).state, nesting, parent, depth: frame.depth + 1 };
 }
 
-/** Few commands assign anything, so they share one empty map until they do. */
-function assign(command: Command, name: string, value: string): void {
-  if (command.assignments === NO_ASSIGNMENTS) command.assignments = new Map();
-  (command.assignments as Map<string, string>).set(name, value);
-}
-
 /** What a program runs writes wherever that program writes. */
 function inherit(command: Command, inner: Command[]): Command[] {
   for (const child of inner)
@@ -341,7 +334,7 @@ function blankCommand(text: string, { state, nesting, parent }: Frame): Command 
     argWords: [],
     words: [],
     wrappers: [],
-    assignments: NO_ASSIGNMENTS,
+    assignments: new Map(),
     redirects: [],
     inputs: [],
     directory: state.directory,

@@ -30,7 +30,7 @@ export interface Command {
   /** Every word as written, assignments and wrappers included. */
   words: Word[];
   wrappers: string[];
-  assignments: ReadonlyMap<string, string>;
+  assignments: Map<string, string>;
   /** Its own, and those of the groups around it. */
   redirects: Redirect[];
   /** Heredocs and here-strings. Their text is data, unless a shell reads it. */

@@ -89,9 +89,8 @@ function secretUse(command: Command): Pick<SecretUse, 'source' | 'name'> | undef
   if (!SEARCHERS.has(program) && !READERS.has(program)) return undefined;
   const redirected = gather(command.redirects, ({ kind, target }) => (kind === 'read' ? target.value : undefined));
   if (!redirected.some(namesEnvFile) && !args.some(namesEnvFile)) return undefined;
-  const searches = SEARCHERS.has(program) && !isQuietSearch(command);
-  if (!searches && !READERS.has(program)) return undefined;
-  const file = [...(searches ? parseSearch(command).paths : args), ...redirected].find(namesEnvFile);
+  if (isQuietSearch(command)) return undefined;
+  const file = [...(SEARCHERS.has(program) ? parseSearch(command).paths : args), ...redirected].find(namesEnvFile);
   return file ? { source: 'env-file', name: baseName(file) } : undefined;
 }
 

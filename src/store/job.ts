@@ -3,7 +3,7 @@ import type { RuleSetSpec } from '../replay/config.js';
 import { replaySessions } from '../replay/engine.js';
 import type { HookReplay } from '../replay/external/replay-hooks.js';
 import { loadRuleSet, type RuleSet } from '../replay/rule-set.js';
-import { gather } from '../support/collections.js';
+import { entryOf, gather } from '../support/collections.js';
 import { tuneForReplay } from '../support/tuning.js';
 import { filesOf, type Source } from '../transcript/discover.js';
 import type { Problem, Session } from '../transcript/events.js';
@@ -40,11 +40,7 @@ const ruleSets = new Map<string, Promise<RuleSet>>();
 /** The entry point of a worker thread, which lives for one run and so can keep its rule sets. */
 export default async function runInWorker(job: Job): Promise<Batch> {
   tuneForReplay();
-  const loaded = job.specs.map((spec) => {
-    const key = JSON.stringify(spec);
-    if (!ruleSets.has(key)) ruleSets.set(key, loadRuleSet(spec));
-    return ruleSets.get(key) as Promise<RuleSet>;
-  });
+  const loaded = job.specs.map((spec) => entryOf(ruleSets, JSON.stringify(spec), () => loadRuleSet(spec)));
   return replayJob(job, await readJob(job), await Promise.all(loaded));
 }
 

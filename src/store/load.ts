@@ -36,12 +36,14 @@ export async function loadTranscripts(
   const open = once(() =>
     Promise.all(sides.map(() => Database.open(undefined, { allowedPaths: options.allowedPaths }))),
   );
-  // DuckDB works on threads of its own: it opens while the first files are read, and defines its tables during their replay.
-  const define = once(async () => {
-    await Promise.all((await open()).map((database) => database.run(sqlFile('internal/schema') + viewsOf(options))));
+  // DuckDB has threads of its own: it opens while the first files are read, and defines its tables during their replay.
+  const defined = once(async () => {
+    const [databases, sql] = [await open(), sqlFile('internal/schema') + viewsOf(options)];
+    await Promise.all(databases.map((database) => database.run(sql)));
+    return databases;
   });
   const alongside = (): Promise<unknown> => {
-    define().catch(() => {});
+    defined().catch(() => {});
     return open();
   };
   try {
@@ -49,15 +51,14 @@ export async function loadTranscripts(
       problems.push(...batch.problems);
       sessions += batch.recordings.length;
       passedOver += batch.passedOver;
-      await define();
-      await Promise.all((await open()).map((database, side) => insertBatch(database, batch, side)));
+      await Promise.all((await defined()).map((database, side) => insertBatch(database, batch, side)));
     });
     if (sessions === 0) throw nothingToAudit(problems);
-    const databases = await open();
+    const databases = await defined();
     await Promise.all(databases.map((database) => fillViews(database, options)));
     return { databases, problems: worthReporting(problems, paths), passedOver };
   } catch (error) {
-    await define().catch(() => {});
+    await defined().catch(() => {});
     for (const database of await open().catch(() => [])) database.close();
     throw error;
   }

@@ -17,12 +17,13 @@ const OBJECT_OPENING = Buffer.from('{"');
 
 /**
  * A line's text without the output in a progress record, the old file in an edit's result, or the numbered copy of
- * a file that was read. Undefined where it has none of them. A subagent's progress is a duplicate only if that agent has a file.
+ * a file that was read. Undefined where it has none of them. A subagent's progress is a duplicate only if that agent
+ * has a file.
  */
 export function withoutDuplicates(line: Buffer, agentsWithFiles: ReadonlySet<string>): string | undefined {
   if (line.length < MIN_LINE_BYTES) return undefined;
   const head = line.toString('latin1', 0, EDGE_BYTES);
-  const cut = progressRange(line, head, agentsWithFiles) ?? editRange(line, head) ?? readRange(line, head);
+  const cut = progressRange(line, head, agentsWithFiles) ?? editRange(line, head) ?? numberedCopyRange(line, head);
   // A second opening means that this record broke off and another follows, which the cut would swallow.
   if (!cut || line.includes(RECORD_OPENING, 1)) return undefined;
   return line.toString('utf8', 0, cut.from) + line.toString('utf8', cut.to);
@@ -48,11 +49,12 @@ function editRange(line: Buffer, head: string): Range | undefined {
   return opening && at >= 0 ? { from: opening[0].length, to: line.length - EDGE_BYTES + at } : undefined;
 }
 
-function readRange(line: Buffer, head: string): Range | undefined {
+function numberedCopyRange(line: Buffer, head: string): Range | undefined {
   const from = READ_HEAD.exec(head)?.[0].length;
+  if (from === undefined) return undefined;
   // The next object must be the result's details, or the cut would take more than one string.
-  const details = from === undefined ? -1 : line.indexOf(OBJECT_OPENING, from);
-  if (from === undefined || details < 0) return undefined;
+  const details = line.indexOf(OBJECT_OPENING, from);
+  if (details < 0) return undefined;
   const start = Math.max(from, details - EDGE_BYTES / 4);
   const closing = READ_TAIL.exec(line.toString('latin1', start, start + EDGE_BYTES));
   // Every copy of an env file is searched for the secrets to mask.

@@ -29,14 +29,10 @@ export function outputOf(block: JsonObject, record: JsonObject): string {
 export function readOutcome(call: Call, block: JsonObject, record: JsonObject): Outcome {
   const details = detailsOf(record);
   const text = outputOf(block, record);
+  if (call.tool === 'Read' && block.is_error !== true) return fileOutcome(text, asObject(details.file));
   const kept = KEPT_AT_EACH_END[call.tool] ?? KEPT_BY_DEFAULT;
-  const outcome = plainOutcome(
-    'succeeded',
-    call.tool === 'Read' && block.is_error !== true ? '' : headAndTail(text, kept),
-    text.length,
-  );
+  const outcome = plainOutcome('succeeded', headAndTail(text, kept), text.length);
   if (block.is_error === true) addFailure(outcome, call, record);
-  else if (call.tool === 'Read') addFileSize(outcome, text, asObject(details.file));
   else if (call.tool === 'Bash' || call.tool === 'PowerShell') addShellRun(outcome, details, kept);
   else if (call.tool === 'Agent' || call.tool === 'Workflow') addDispatch(outcome, details);
   else if (/^(?:Write|Edit|MultiEdit|NotebookEdit)$/.test(call.tool)) addEdit(outcome, call, details);
@@ -90,7 +86,9 @@ function addFailure(outcome: Outcome, call: Call, record: JsonObject): void {
   else if (tokens) Object.assign(outcome, { fileBytes: Number(tokens[1]), partial: true });
 }
 
-function addFileSize(outcome: Outcome, shown: string, file: JsonObject): void {
+/** Of a file that was read, only the size is kept. */
+function fileOutcome(shown: string, file: JsonObject): Outcome {
+  const outcome = plainOutcome('succeeded', '', shown.length);
   const whole = asNumber(file.originalSize);
   if (whole !== undefined) {
     outcome.fileBytes = whole;
@@ -107,6 +105,7 @@ function addFileSize(outcome: Outcome, shown: string, file: JsonObject): void {
     // Without the structured result, only the client's default of 2,000 lines shows that more may follow.
     if (shown.includes('2000→') || shown.includes('2000\t')) outcome.partial = true;
   }
+  return outcome;
 }
 
 function addShellRun(outcome: Outcome, details: JsonObject, kept: number): void {

@@ -53,7 +53,6 @@ export function shortPath(path: string, cwd: string): string {
 const ENV_TEMPLATE = /\.(?:example|sample|template|dist)$/;
 
 export function isEnvFile(path: string): boolean {
-  if (!/\.env/i.test(path)) return false;
   const name = baseName(path).toLowerCase();
   return /^\.env(?:rc$|$|\.)|\.env$/.test(name) && !ENV_TEMPLATE.test(name);
 }

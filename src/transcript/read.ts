@@ -38,7 +38,7 @@ export async function readSource(source: Source, options: ReadOptions = {}): Pro
       await readRecords(file, path === STDIN ? process.stdin : fileChunks(path), {
         record(record, place, rereadable) {
           records++;
-          if (!router.hasSession) isCodex ||= record.type === 'session_meta' || record.type === 'response_item';
+          isCodex ||= record.type === 'session_meta' || record.type === 'response_item';
           if (options.keepRecords && !(rereadable && seekable)) place.record = record;
           router.add(record, place);
         },

@@ -75,13 +75,11 @@ function readLines(file: string, chunks: AsyncIterable<Buffer>, listener: Record
   return splitLines(chunks, (bytes, line, start, end) => {
     if (!bytes) return listener.problem({ file, line, reason: `longer than the limit of ${MAX_LINE_BYTES >> 20} MB` });
     const abridged = listener.abridge?.(bytes);
-    const essence = abridged === undefined ? undefined : parseJson(abridged);
-    if (isObject(essence)) return listener.record(essence, { file, line, start, end }, true);
-    const text = bytes.toString();
+    const text = abridged ?? bytes.toString();
     const value = parseJson(text);
     if (isObject(value)) return listener.record(value, { file, line, start, end }, true);
-    // Trimming also drops a byte order mark.
-    const trimmed = text.trim();
+    // Repair works on the whole line. Trimming also drops a byte order mark.
+    const trimmed = (abridged === undefined ? text : bytes.toString()).trim();
     if (trimmed === '') return;
     const retried = parseJson(trimmed);
     const records = isObject(retried) ? [retried] : recoverRecords(trimmed);

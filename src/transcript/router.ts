@@ -34,10 +34,6 @@ export class RecordRouter {
   /** `agentsWithFiles` are the subagents whose progress records are only duplicates. */
   constructor(private readonly agentsWithFiles: ReadonlySet<string> = new Set()) {}
 
-  get hasSession(): boolean {
-    return this.current?.draft.conversed === true;
-  }
-
   startFile(agentFile?: AgentFile): void {
     this.agentFile = agentFile;
     this.clock = 0;
@@ -47,7 +43,7 @@ export class RecordRouter {
     const record = outer.type === 'progress' ? this.nestedRecord(outer) : outer;
     const builder = record && this.builderFor(record, at);
     if (!record || !builder) {
-      if (!this.hasSession) this.skipped.add(asText(outer.uuid));
+      if (!this.current?.draft.conversed) this.skipped.add(asText(outer.uuid));
       this.passedOver++;
       return;
     }

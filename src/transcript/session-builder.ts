@@ -97,11 +97,11 @@ export class SessionBuilder {
     const { record } = placed;
     const { type } = record;
     const uuid = asText(record.uuid);
-    const seenBefore = this.seen.size;
-    if (seenBefore === 0 && placed.agent === null && record.parentUuid)
+    if (this.seen.size === 0 && placed.agent === null && record.parentUuid)
       this.draft.beginsMidway = !this.follows(asText(record.parentUuid));
     // A resume appends earlier records again, and progress records repeat those of a subagent's own file.
-    const repeated = uuid !== '' && this.seen.add(uuid).size === seenBefore;
+    const repeated = uuid !== '' && this.seen.has(uuid);
+    if (uuid !== '') this.seen.add(uuid);
     this.noteSettings(placed);
     if (type === 'assistant') this.addAssistant(placed, repeated);
     else if (type === 'user') this.addUser(placed, repeated);
@@ -238,14 +238,11 @@ export class SessionBuilder {
   }
 
   private noteSecrets(call: Call, result: JsonObject, record: JsonObject): void {
-    const { file_path, command } = call.input;
+    const { file_path, command, content, new_string, old_string } = call.input;
     if (!isEnvFile(asText(file_path)) && !/\.env|\b(?:print)?env\b/.test(asText(command))) return;
-    const { content, new_string, old_string } = call.input;
-    const texts = [
-      contentText(result.content),
-      outputOf(result, record),
-      ...[command, content, new_string, old_string].map(asText),
-    ];
+    // The two differ only for a Read, whose numbered copy may hold what the other has lost.
+    const outputs = new Set([contentText(result.content), outputOf(result, record)]);
+    const texts = [...outputs, ...[command, content, new_string, old_string].map(asText)];
     for (const secret of secretsIn(texts.join('\n'))) this.draft.secrets.add(secret);
   }
 

@@ -83,7 +83,7 @@ export default defineCheck({
 
     function remember(call: Call): void {
       if (call.outcome.status !== 'succeeded') return;
-      const path = call.tool === 'Write' || scriptsByPath.size > 0 ? (filePathOf(call) ?? '') : '';
+      const path = filePathOf(call) ?? '';
       if (call.tool === 'Write' && /\.[cm]?js$/.test(path)) scriptsByPath.set(path, inputText(call, 'content'));
       else if (call.tool === 'Edit') scriptsByPath.delete(path);
       const text = call.tool === 'Write' ? inputText(call, 'content') : call.outcome.text;

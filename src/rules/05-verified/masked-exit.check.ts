@@ -25,7 +25,7 @@ export default defineCheck({
       const isCheck = (command: Command): boolean =>
         isGateCheck(command) || (runKind(command) ?? 'exercise') !== 'exercise';
       const gating = script.commands.filter(
-        (command) => isTopLevel(command) && command.andThen && leadsToGit(command) && isCheck(command),
+        (command) => isTopLevel(command) && command.andThen && isCheck(command) && leadsToGit(command),
       );
       if (gating.length === 0) return 'no check is chained to a commit or push';
       const guarded = /pipefail|PIPESTATUS/.test(script.source);

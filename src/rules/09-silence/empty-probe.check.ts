@@ -33,8 +33,7 @@ export default defineCheck({
       call(call) {
         const script = scriptOf(call);
         const seenByHook = script !== undefined && reachesAfterBash(call, denied()) && isEmptyProbe(call, script);
-        const maySearch = script !== undefined || call.tool === 'Grep' || call.tool === 'Glob';
-        const probe = seenByHook || (maySearch && foundNothing(call)) ? probeOf(call) : undefined;
+        const probe = seenByHook || foundNothing(call) ? probeOf(call) : undefined;
         if (!probe?.empty && !seenByHook) return 'not a search that found nothing';
         const fires = seenByHook && !noted;
         noted ||= fires;
